@@ -1,0 +1,80 @@
+/* What a variant is, and what it is given. This is all of the harness that a variant sees. */
+#ifndef PARLAB_TASK_H
+#define PARLAB_TASK_H
+
+#include "core/array.h"
+#include "core/isa.h"
+
+enum { MAX_ARRAYS = 3, MAX_KNOBS = 4, MAX_PARAMETERS = 2, MAX_THREADS = 4096 };
+
+struct task {
+    int64_t size[AXES]; /* in --size order; unused axes are 1 */
+    int64_t steps;
+    double parameter[MAX_PARAMETERS]; /* the problem's header names these... */
+    struct array array[MAX_ARRAYS];   /* ...and these; on the GPU under CUDA */
+    int knob[MAX_KNOBS];              /* in the order of the variant's descriptor */
+    void *scratch;                    /* as much as the variant asked for */
+    int threads;
+    enum isa isa;
+
+    int rank, ranks; /* ranks that a variant's `share` leaves idle are not counted, and never run */
+    int cuts[AXES];  /* the ranks form a grid of this shape, X fastest */
+    int halo;        /* layers held around the share */
+
+    const void *context; /* the backend's header unwraps it: a communicator, or a stream */
+    int64_t steps_done;  /* read by the progress line */
+};
+
+/* A whole number that --set can change. */
+struct knob {
+    const char *name;
+    int fallback, min, max;
+    const char *help;
+};
+
+struct variant {
+    const char *name;
+    const char *idea; /* one line */
+    void (*run)(struct task *task);
+
+    /* The rest is optional. */
+    bool exact;       /* must match the reference bit for bit, not just within rounding */
+    bool threaded;    /* uses task->threads */
+    bool per_isa;     /* uses task->isa */
+    bool first_touch; /* each thread, not the main one, is the first to write its part of memory */
+    struct knob knobs[MAX_KNOBS];
+    void (*share)(struct task *task);           /* MPI: narrows the arrays to this rank's part */
+    size_t (*scratch)(const struct task *task); /* bytes, allocated before the clock starts */
+    const char *(*refuse)(const struct task *task); /* why it cannot run this task, or NULL */
+};
+
+/* Ends the file BACKEND/PROBLEM/[NN_]NAME.c, which is how the registry finds the descriptor. */
+#ifdef __cplusplus
+#define VARIANT(backend, problem, name) extern "C" const variant pl_##backend##_##problem##_##name
+#else
+#define VARIANT(backend, problem, name) const struct variant pl_##backend##_##problem##_##name
+#endif
+
+/* Marks a function that kernels may call too. */
+#ifdef __CUDACC__
+#define HOST_AND_DEVICE __host__ __device__
+#else
+#define HOST_AND_DEVICE
+#endif
+
+/* One worker, one thread, default knobs, and no arrays yet. */
+static inline void task_defaults(struct task *task, const struct variant *variant)
+{
+    task->threads = task->ranks = 1;
+    for (int axis = 0; axis < AXES; axis++)
+        task->cuts[axis] = 1;
+    for (int i = 0; i < MAX_KNOBS; i++)
+        task->knob[i] = variant->knobs[i].fallback;
+}
+
+static inline size_t scratch_bytes(const struct variant *variant, const struct task *task)
+{
+    return variant->scratch && task->rank < task->ranks ? variant->scratch(task) : 0;
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* A job is one combination of problem, variant, size and settings: one row of the table. */
+#ifndef PARLAB_JOB_H
+#define PARLAB_JOB_H
+
+#include <time.h>
+
+#include "driver/backend.h"
+#include "driver/options.h"
+#include "io/npy.h"
+
+struct job {
+    const struct options *options;
+    const char *backend;
+    const struct problem *problem;
+    const struct variant *variant;
+    const struct init *init;      /* one of these two is NULL */
+    const struct npy_file *files; /* one for each input */
+    uint64_t seed;
+    enum check_mode check;
+    int helpers;      /* threads that make the input and check the result */
+    double magnitude; /* of the input, once inspected */
+    struct task task;
+};
+
+struct measurement {
+    time_t began;
+    int count;
+    double *samples;      /* seconds of each timed run, in order */
+    struct timing median; /* each part's own */
+    double spread;        /* (slowest - fastest) / median */
+    double memory;        /* bytes of arrays and scratch on the rank that has most */
+    struct work work;
+    double rate; /* NaN after a failed check */
+    struct verdict verdict;
+};
+
+/* job.c */
+/* A job with the problem's and the variant's defaults. Adjust it, then lay it out. */
+struct job job_for(const struct options *options, const struct entry *entry);
+int job_set_init(struct job *job, const char *name);
+int job_set_threads(struct job *job, int threads);
+/* Declares the arrays and gives this rank its share. Collective. */
+int job_lay_out(struct job *job);
+/* Why the variant cannot run the job, or NULL. Collective. */
+const char *job_refusal(const struct job *job);
+/* A shell command that runs this job alone. Free it. */
+char *job_command(const struct job *job);
+
+/* job_data.c */
+/* Puts a box of the job's input number `index` into `array`. Returns a status. */
+int job_load(const struct job *job, int index, const struct array *array, struct box box);
+/* Warns if a file's numbers had to be rounded. Collective. */
+void job_warn_of_rounding(const struct job *job);
+/* Writes the result as it stands. Collective. */
+int job_save(const struct job *job, const char *path);
+
+/* job_memory.c: all but the last two are collective */
+int job_admit(const struct job *job);
+int job_allocate(struct job *job);
+/* Readies every array for a run from the input. */
+int job_fill(struct job *job, struct timing *timing);
+/* Brings the result into main memory. */
+int job_fetch(const struct job *job, struct timing *timing);
+double job_bytes(const struct job *job);
+void job_release(struct job *job, bool keep_for_check);
+
+/* job_run.c */
+/* Times, checks and saves. A wrong result is in the verdict. Collective; free the samples. */
+int job_run(struct job job, struct measurement *measurement);
+
+#endif

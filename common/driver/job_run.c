@@ -1,0 +1,163 @@
+/* Running one job: fill, run, and again; then check the last run's result, and save it. */
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "driver/job.h"
+#include "driver/progress.h"
+#include "driver/status.h"
+#include "driver/team.h"
+
+enum { AUTO_REPEAT_MOST = 3 };
+static const double AUTO_REPEAT_SECONDS = 1;
+
+static void announce(const struct job *job, const char *phase, const int64_t *done)
+{
+    progress_show(label("%s %s %s: %s", job->problem->name, job->variant->name,
+                        size_label(job->task.size, job->problem->dims).text, phase),
+                  done, job->task.steps);
+}
+
+/* out.npy after 100 steps is out-000100.npy. */
+static int save_frame(const struct job *job, int64_t step)
+{
+    const char *output = job->options->output;
+    size_t stem = strlen(output);
+    if (stem >= 4 && !strcasecmp(output + stem - 4, ".npy"))
+        stem -= 4;
+    const int digits = (int)max64(6, (int64_t)strlen(label("%" PRId64, job->task.steps).text));
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%.*s-%0*" PRId64 ".npy", (int)stem, output, digits, step);
+
+    struct timing untimed = {0};
+    const int status = job_fetch(job, &untimed);
+    return status ? status : job_save(job, path);
+}
+
+/* The variant sees a run with snapshots as several shorter runs. The clock stops between them. */
+static int run_steps(struct job *job, bool with_frames, struct timing *timing)
+{
+    struct task *task = &job->task;
+    const int64_t steps = task->steps, every = job->options->snapshot_every;
+    int64_t done = 0;
+    int status;
+    do {
+        const int64_t now = every ? min64(every, steps - done) : steps;
+        task->steps = now;
+        status = agree(backend.run(job->variant, task, timing));
+        task->steps = steps;
+        done += now;
+        if (status == DONE && with_frames && every && now == every)
+            status = save_frame(job, done);
+    } while (status == DONE && done < steps);
+    return status;
+}
+
+/* Runs are numbered from -warmup, so that the timed ones start at 0. */
+static int run_once(struct job *job, int run, int runs, struct timing *timing)
+{
+    const int warmup = job->options->warmup;
+    *timing = (struct timing){0};
+    announce(job, "preparing the input", NULL);
+    int status = job_fill(job, timing);
+    if (status == DONE && run == -warmup && !(status = job->problem->inspect_input(job)))
+        job_warn_of_rounding(job);
+    if (status)
+        return status;
+
+    job->task.steps_done = 0;
+    announce(job, run < 0 ? "warming up" : label("run %d", run + 1).text, &job->task.steps_done);
+    status = run_steps(job, run == runs - 1, timing);
+    timing->run = team_max(timing->run);
+    timing->communication = team_max(timing->communication);
+    return status ? status : job_fetch(job, timing);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Leaves that part of every timing in `sorted`. */
+static double median_of(const struct timing *timings, int count, size_t part, double *sorted)
+{
+    for (int i = 0; i < count; i++)
+        memcpy(&sorted[i], (const char *)&timings[i] + part, sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, by_value);
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+}
+
+static void summarise(const struct timing *timings, struct measurement *m)
+{
+    double *sorted = m->samples;
+    m->median = (struct timing){
+        .communication =
+            median_of(timings, m->count, offsetof(struct timing, communication), sorted),
+        .copy_in = median_of(timings, m->count, offsetof(struct timing, copy_in), sorted),
+        .copy_out = median_of(timings, m->count, offsetof(struct timing, copy_out), sorted),
+    };
+    m->median.run = median_of(timings, m->count, offsetof(struct timing, run), sorted);
+    m->spread = m->count > 1 ? (sorted[m->count - 1] - sorted[0]) / m->median.run : NAN;
+    for (int i = 0; i < m->count; i++)
+        m->samples[i] = timings[i].run;
+}
+
+static int measure(struct job *job, struct measurement *m)
+{
+    const struct options *options = job->options;
+    const bool automatic = options->repeat == AUTO_REPEAT;
+    const int runs = !automatic ? options->repeat : options->snapshot_every ? 1 : AUTO_REPEAT_MOST;
+    struct timing *timings = calloc(runs, sizeof *timings);
+    m->samples = calloc(runs, sizeof *m->samples);
+    const bool granted = timings && m->samples;
+    int status = agree(granted ? DONE : fail(FAILED, "out of memory"));
+    if (!granted) {
+        free(timings);
+        return FAILED;
+    }
+
+    double total = 0;
+    for (int run = -options->warmup; status == DONE && run < runs; run++) {
+        struct timing timing;
+        status = run_once(job, run, runs, &timing);
+        if (run < 0)
+            continue;
+        timings[m->count++] = timing;
+        total += timing.run;
+        if (automatic && total > AUTO_REPEAT_SECONDS)
+            break;
+    }
+    if (status == DONE)
+        summarise(timings, m);
+    free(timings);
+    return status;
+}
+
+int job_run(struct job job, struct measurement *m)
+{
+    *m = (struct measurement){.began = time(NULL), .memory = team_max(job_bytes(&job))};
+    int status = job_allocate(&job);
+    if (status == DONE)
+        status = measure(&job, m);
+    job_release(&job, true);
+
+    if (status == DONE && job.check != CHECK_MODE_OFF) {
+        announce(&job, "checking", NULL);
+        status = job.problem->check(&job, &m->verdict);
+    }
+    m->work = job.problem->work(&job);
+    m->rate = m->verdict.outcome == CHECK_FAILED ? NAN
+              : m->work.units > 0                ? m->work.units / m->median.run
+                                                 : 0;
+    if (status == DONE && job.options->output && m->verdict.outcome != CHECK_FAILED) {
+        announce(&job, "writing", NULL);
+        status = job_save(&job, job.options->output);
+    }
+    progress_clear();
+    job_release(&job, false);
+    return status;
+}

@@ -1,0 +1,62 @@
+/* The command line, parsed. */
+#ifndef PARLAB_OPTIONS_H
+#define PARLAB_OPTIONS_H
+
+#include "driver/number.h"
+#include "driver/registry.h"
+
+enum { MAX_LIST = 256, MAX_SETTINGS = 16, MAX_REPEAT = 100000, AUTO_REPEAT = 0 };
+
+enum command {
+    COMMAND_RUN,
+    COMMAND_CHECK,
+    COMMAND_LIST,
+    COMMAND_INFO,
+    COMMAND_HELP,
+    COMMAND_VERSION
+};
+enum check_mode { CHECK_MODE_AUTO, CHECK_MODE_FULL, CHECK_MODE_OFF };
+enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
+
+extern const char *const check_mode_names[];
+
+/* A value on the command line. A plain number is a shape of one dimension. */
+struct value {
+    const char *text;
+    struct shape shape;
+};
+
+/* The values of an option that takes a comma list; none if it was not given. */
+struct list {
+    int count;
+    struct value item[MAX_LIST];
+};
+
+struct setting {
+    const char *name;
+    struct list values;
+};
+
+struct options {
+    const char *program; /* as it was called */
+    enum command command;
+    const struct problem *problem; /* NULL: every one */
+    struct list variants, sizes, steps, threads, inits, inputs;
+    int setting_count;
+    struct setting settings[MAX_SETTINGS];
+    double parameter[MAX_PARAMETERS];
+    uint64_t seed;
+    int repeat, warmup;
+    int64_t snapshot_every;
+    enum check_mode check;
+    enum format format;
+    const char *output, *record;
+};
+
+/* Returns a status. `options` points into argv, which gets cut at commas. */
+int parse_options(int argc, char **argv, struct options *options);
+
+/* A line of --help for each option. */
+void print_options(void);
+
+#endif

@@ -1,0 +1,138 @@
+#include "driver/record.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "config.h"
+#include "driver/machine.h"
+#include "driver/team.h"
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "GCC " __VERSION__
+#endif
+
+const char *outcome_name(enum outcome outcome)
+{
+    static const char *const names[] = {"off", "identical", "close", "failed"};
+    return names[outcome];
+}
+
+bool oversubscribed(const struct job *job)
+{
+    return job->task.threads > team.cpus ||
+           job->task.threads * team.ranks_on_node > machine()->cpus_online;
+}
+
+void put_knobs(struct writer *writer, const struct variant *variant, const int *values)
+{
+    struct label json = {""};
+    for (int i = 0; i < knob_count(variant); i++)
+        label_append(&json, ",", label("\"%s\":%d", variant->knobs[i].name, values[i]).text);
+    put_spelt(writer, "knobs", label("{%s}", json.text).text, knobs_label(variant, values).text);
+}
+
+static void put_size(struct writer *writer, const int64_t *size, int dims)
+{
+    struct label json = {""};
+    for (int axis = 0; axis < dims; axis++)
+        label_append(&json, ",", label("%" PRId64, size[axis]).text);
+    put_spelt(writer, "size", label("[%s]", json.text).text, size_label(size, dims).text);
+}
+
+static void put_settings(struct writer *writer, const struct job *job)
+{
+    const struct task *task = &job->task;
+    const struct label seed = label("%" PRIu64, job->seed); /* more bits than a double has */
+    put_text(writer, "init", job->init ? job->init->name : NULL);
+    for (int i = 0; i < job->problem->inputs; i++)
+        put_text(writer, i ? label("input%d", i + 1).text : "input",
+                 job->files ? job->files[i].path : NULL);
+    put_spelt(writer, "seed", seed.text, seed.text);
+    for (int i = 0; i < MAX_PARAMETERS && job->problem->parameters[i].name; i++)
+        put_number(writer, job->problem->parameters[i].name, task->parameter[i]);
+    put_knobs(writer, job->variant, task->knob);
+    put_text(writer, "isa", job->variant->per_isa ? pl_isa_name(task->isa) : NULL);
+    put_number(writer, "warmup", job->options->warmup);
+    put_number(writer, "cpus", team.cpus);
+    put_bool(writer, "oversubscribed", oversubscribed(job));
+}
+
+static void put_costs(struct writer *writer, const struct measurement *m)
+{
+    const struct timing *median = &m->median;
+    put_number(writer, "spread", m->spread);
+    put_number(writer, "flops", m->work.flops);
+    put_number(writer, "bytes", m->work.bytes);
+    put_number(writer, "memory_per_rank", m->memory);
+    put_number(writer, "comm_seconds", backend.distributed ? median->communication : NAN);
+    put_number(writer, "transfer_seconds",
+               backend.device ? median->copy_in + median->copy_out : NAN);
+    put_number(writer, "copy_in_seconds", backend.device ? median->copy_in : NAN);
+    put_number(writer, "copy_out_seconds", backend.device ? median->copy_out : NAN);
+}
+
+static void put_verdict(struct writer *writer, const struct verdict *verdict)
+{
+    const bool failed = verdict->outcome == CHECK_FAILED;
+    put_text(writer, "check", outcome_name(verdict->outcome));
+    put_number(writer, "coverage", verdict->coverage);
+    put_number(writer, "max_error", verdict->outcome == CHECK_OFF ? NAN : verdict->max_error);
+    put_number(writer, "wrong_index", failed ? (double)verdict->wrong_index : NAN);
+    put_text(writer, "error", failed ? verdict->why : NULL);
+}
+
+void put_machine_and_build(struct writer *writer)
+{
+    begin_group(writer, "machine");
+    put_text(writer, "host", machine()->host.text);
+    put_text(writer, "system", machine()->system.text);
+    put_text(writer, "cpu", machine()->cpu.text);
+    put_number(writer, "cpus_online", machine()->cpus_online);
+    put_number(writer, "memory", machine()->memory_installed);
+    if (backend.describe)
+        backend.describe(writer);
+    end_group(writer);
+
+    begin_group(writer, "build");
+    put_text(writer, "version", PACKAGE_VERSION);
+    put_text(writer, "compiler", COMPILER);
+    put_text(writer, "cflags", BUILD_CFLAGS);
+    end_group(writer);
+}
+
+static void put_provenance(struct writer *writer, const struct job *job, time_t began)
+{
+    struct label date = {""};
+    struct tm parts;
+    if (gmtime_r(&began, &parts))
+        strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    put_text(writer, "date", date.text);
+
+    char *command = job_command(job);
+    put_text(writer, "command", command);
+    free(command);
+    put_machine_and_build(writer);
+}
+
+void put_job(struct writer *writer, const struct job *job, const struct measurement *m)
+{
+    put_number(writer, "schema", RECORD_SCHEMA);
+    put_text(writer, "problem", job->problem->name);
+    put_text(writer, "backend", job->backend);
+    put_text(writer, "variant", job->variant->name);
+    put_size(writer, job->task.size, job->problem->dims);
+    put_number(writer, "steps", job->problem->steps == NO_STEPS ? NAN : (double)job->task.steps);
+    put_number(writer, "threads", job->task.threads);
+    put_number(writer, "ranks", team.ranks);
+    put_number(writer, "seconds", m->median.run);
+    put_numbers(writer, "samples", m->samples, m->count);
+    put_number(writer, "rate", m->rate);
+    put_text(writer, "unit", job->problem->unit);
+    put_verdict(writer, &m->verdict);
+    put_settings(writer, job);
+    put_costs(writer, m);
+    put_provenance(writer, job, m->began);
+}

@@ -1,0 +1,25 @@
+/* The record of a job, and the streams it goes to. docs/records.md lists the fields. */
+#ifndef PARLAB_RECORD_H
+#define PARLAB_RECORD_H
+
+#include "driver/job.h"
+#include "driver/writer.h"
+
+enum { RECORD_SCHEMA = 1 };
+
+/* record.c */
+void put_job(struct writer *writer, const struct job *job, const struct measurement *measurement);
+void put_machine_and_build(struct writer *writer);
+void put_knobs(struct writer *writer, const struct variant *variant, const int *values);
+const char *outcome_name(enum outcome outcome);
+bool oversubscribed(const struct job *job);
+
+/* record_output.c: collective */
+/* Opens --record, so that a bad path is refused before anything has been measured. */
+int records_open(const struct options *options);
+/* To --record, and to standard output unless that has a table. */
+int records_add(const struct job *job, const struct measurement *measurement);
+/* Explains a wrong result, and how to get it again. */
+void report_wrong_result(const struct job *job, const struct measurement *measurement);
+
+#endif

@@ -1,0 +1,38 @@
+/* Every variant in this program, in ladder order. scripts/registry.sh generates the table from the
+ * source list; help, list, check and every sweep read it. */
+#ifndef PARLAB_REGISTRY_H
+#define PARLAB_REGISTRY_H
+
+#include "driver/label.h"
+#include "problems/problem.h"
+
+struct entry {
+    const char *backend;
+    const struct problem *problem;
+    const struct variant *variant;
+};
+
+extern const struct entry registry[]; /* ends with an empty entry */
+
+/* The problems, each once: pass NULL for the first. Returns NULL after the last. */
+const struct problem *next_problem(const struct problem *previous);
+const struct problem *find_problem(const char *name);
+const struct entry *default_variant(const struct problem *problem);
+
+/* The variants that a --variant list names. `all` is all but the student's, and no list at all is
+ * the default variant. Returns a status. */
+enum { MOST_CHOSEN = 256 };
+struct choice {
+    int count;
+    const struct entry *entry[MOST_CHOSEN];
+    bool by_name[MOST_CHOSEN];
+};
+struct list;
+int choose_variants(const struct problem *problem, const struct list *names, struct choice *chosen);
+
+int knob_count(const struct variant *variant);
+struct label knobs_label(const struct variant *variant, const int *values); /* a=1 b=2 */
+
+struct label problem_names(void);
+
+#endif

@@ -1,0 +1,238 @@
+#include "driver/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "driver/status.h"
+#include "driver/team.h"
+
+enum { MOST_JOBS = 100000 };
+
+/* Combinations are numbered in mixed radix: this takes one digit, and gives NULL for a list that
+ * was not given. */
+static const struct value *pick(const struct list *list, int64_t *number)
+{
+    if (!list->count)
+        return NULL;
+    const struct value *value = &list->item[*number % list->count];
+    *number /= list->count;
+    return value;
+}
+
+static int64_t choices(const struct list *list)
+{
+    return max64(list->count, 1);
+}
+
+/* The knob that one number of a value goes to, or -1. `block=32x8` sets block_x and block_y. */
+static int knob_for(const struct variant *variant, const char *name, int dims, int axis)
+{
+    const struct label full = dims == 1 ? label("%s", name) : label("%s_%c", name, "xyz"[axis]);
+    for (int i = 0; i < knob_count(variant); i++)
+        if (!strcasecmp(variant->knobs[i].name, full.text))
+            return i;
+    return -1;
+}
+
+static bool has_setting(const struct variant *variant, const struct setting *setting)
+{
+    return knob_for(variant, setting->name, 1, X) >= 0 ||
+           knob_for(variant, setting->name, 2, X) >= 0;
+}
+
+static int set_knob(struct job *job, const char *name, const struct value *value, bool *already)
+{
+    const struct variant *variant = job->variant;
+    for (int axis = 0; axis < value->shape.dims; axis++) {
+        const int i = knob_for(variant, name, value->shape.dims, axis);
+        if (i < 0)
+            return fail(BAD_INPUT, "--set %s=%s does not fit the knobs of %s: %s", name,
+                        value->text, variant->name, knobs_label(variant, job->task.knob).text);
+        const struct knob *knob = &variant->knobs[i];
+        const int64_t number = value->shape.size[axis];
+        if (number < knob->min || number > knob->max)
+            return fail(BAD_INPUT, "--set %s=%s: %s takes %s from %d to %d", name, value->text,
+                        variant->name, knob->name, knob->min, knob->max);
+        if (already[i])
+            return fail(BAD_INPUT, "--set gives %s twice; list its values with commas", knob->name);
+        already[i] = true;
+        job->task.knob[i] = (int)number;
+    }
+    return DONE;
+}
+
+static int set_size(struct job *job, const struct value *value)
+{
+    const struct problem *problem = job->problem;
+    const struct shape *shape = &value->shape;
+    if (shape->dims != 1 && shape->dims != problem->dims)
+        return fail(BAD_INPUT, "--size '%s': %s takes N or %s", value->text, problem->name,
+                    problem->size_form);
+    for (int axis = 0; axis < problem->dims; axis++) {
+        const int64_t side = shape->size[shape->dims == 1 ? 0 : axis];
+        if (job->files && side != job->task.size[axis])
+            return fail(BAD_INPUT, "--size %s disagrees with %s, whose shape %s is --size %s",
+                        value->text, job->files->path, npy_shape_label(&job->files->header).text,
+                        size_label(job->task.size, problem->dims).text);
+        job->task.size[axis] = side;
+    }
+    return DONE;
+}
+
+static int use_files(struct job *job, const struct npy_file *files)
+{
+    job->init = NULL;
+    job->files = files;
+    for (int i = 0; i < job->problem->inputs; i++)
+        if (!files[i].header.data_bytes)
+            return fail(BAD_INPUT, "%s is an empty array, of shape %s", files[i].path,
+                        npy_shape_label(&files[i].header).text);
+    return job->problem->size_from_files(job);
+}
+
+/* Everything but the knobs, from combination `number`. Threads vary fastest, sizes slowest. */
+static int set_lists(struct job *job, const struct sweep *sweep, int64_t number)
+{
+    const struct options *options = job->options;
+    const struct value *threads = pick(&options->threads, &number);
+    const struct value *init = pick(&options->inits, &number);
+    const struct value *steps = pick(&options->steps, &number);
+    const struct value *size = pick(&options->sizes, &number);
+
+    memcpy(job->task.parameter, options->parameter, sizeof options->parameter);
+    if (steps)
+        job->task.steps = steps->shape.size[0];
+    int status = threads ? job_set_threads(job, (int)threads->shape.size[0]) : DONE;
+    if (status == DONE && init)
+        status = job_set_init(job, init->text);
+    if (status == DONE && options->inputs.count)
+        status = use_files(job, sweep->files);
+    return status == DONE && size ? set_size(job, size) : status;
+}
+
+static int make_room(struct sweep *sweep)
+{
+    if (sweep->count == MOST_JOBS)
+        return fail(BAD_INPUT, "the lists make more than %d combinations", MOST_JOBS);
+    if (sweep->count & (sweep->count - 1))
+        return DONE;
+    struct job *larger = realloc(sweep->jobs, sizeof *larger * max64(1, 2 * (int64_t)sweep->count));
+    if (!larger)
+        return fail(FAILED, "out of memory");
+    sweep->jobs = larger;
+    return DONE;
+}
+
+/* Ranks that read different files, or got different arguments, would wait for each other forever.
+ */
+static int same_on_every_rank(const struct job *job)
+{
+    const struct task *task = &job->task;
+    const int64_t mine[] = {task->size[X], task->size[Y], task->size[Z], task->steps};
+    int64_t first[COUNT_OF(mine)];
+    memcpy(first, mine, sizeof mine);
+    team.operations->broadcast(first, sizeof first, 0);
+    return agree(!memcmp(first, mine, sizeof mine)
+                     ? DONE
+                     : fail(BAD_INPUT, "the size or the steps differ from those of rank 0"));
+}
+
+/* A variant that `all` brought in is left out if it cannot run; one asked for by name is an error.
+ */
+static int add_job(struct sweep *sweep, struct job job, bool by_name)
+{
+    int status = same_on_every_rank(&job);
+    if (status || (status = job_lay_out(&job)))
+        return status;
+    const char *refusal = job_refusal(&job);
+    if (refusal) {
+        const struct label why = label("%s cannot run: %s", job.variant->name, refusal);
+        if (by_name)
+            return fail(BAD_INPUT, "%s", why.text);
+        warning("%s", why.text);
+        return DONE;
+    }
+    if ((status = job_admit(&job)) || (status = agree(make_room(sweep))))
+        return status;
+    sweep->jobs[sweep->count++] = job;
+    return DONE;
+}
+
+/* One job for each combination of the knobs that this variant has. */
+static int add_variant(struct sweep *sweep, const struct job *plain, bool by_name)
+{
+    const struct options *options = plain->options;
+    for (int64_t combination = 0;; combination++) {
+        struct job job = *plain;
+        bool already[MAX_KNOBS] = {false};
+        int64_t number = combination;
+        int status = DONE;
+        for (int i = options->setting_count - 1; i >= 0 && status == DONE; i--) {
+            const struct setting *setting = &options->settings[i];
+            if (has_setting(job.variant, setting))
+                status = set_knob(&job, setting->name, pick(&setting->values, &number), already);
+        }
+        if ((status = agree(status)) || number > 0 || (status = add_job(sweep, job, by_name)))
+            return status;
+    }
+}
+
+static int check_settings(const struct options *options, const struct choice *chosen)
+{
+    for (int i = 0; i < options->setting_count; i++) {
+        struct label knobs = {""};
+        bool found = false;
+        for (int v = 0; v < chosen->count; v++) {
+            const struct variant *variant = chosen->entry[v]->variant;
+            found |= has_setting(variant, &options->settings[i]);
+            for (int k = 0; k < knob_count(variant); k++)
+                label_append(&knobs, ", ",
+                             label("%s (%s)", variant->knobs[k].name, variant->name).text);
+        }
+        if (!found)
+            return fail(BAD_INPUT, "--set: no chosen variant has a knob '%s'; they have %s",
+                        options->settings[i].name, knobs.text[0] ? knobs.text : "none");
+    }
+    return DONE;
+}
+
+static int check_options(const struct options *options)
+{
+    const struct problem *problem = options->problem;
+    if (problem->steps == NO_STEPS && (options->steps.count || options->snapshot_every))
+        return fail(BAD_INPUT, "%s has no steps, so neither --steps nor --snapshot-every",
+                    problem->name);
+    if (options->snapshot_every && !options->output)
+        return fail(BAD_INPUT, "--snapshot-every needs --output, which names the frames");
+    if (options->inputs.count && options->inits.count)
+        return fail(BAD_INPUT, "--input and --init both give the input; choose one");
+    if (options->inputs.count && options->inputs.count != problem->inputs)
+        return fail(BAD_INPUT, "%s takes --input %s", problem->name,
+                    problem->inputs == 1 ? "once" : "twice");
+    return DONE;
+}
+
+int sweep_plan(const struct options *options, struct sweep *sweep)
+{
+    struct choice chosen;
+    int status = check_options(options);
+    if (status == DONE &&
+        !(status = choose_variants(options->problem, &options->variants, &chosen)))
+        status = check_settings(options, &chosen);
+    for (int i = 0; i < options->inputs.count && status == DONE; i++)
+        status = npy_open(&sweep->files[i], options->inputs.item[i].text);
+    status = agree(status);
+
+    const int64_t combinations = choices(&options->sizes) * choices(&options->steps) *
+                                 choices(&options->inits) * choices(&options->threads);
+    for (int64_t number = 0; number < combinations && status == DONE; number++)
+        for (int v = 0; v < chosen.count && status == DONE; v++) {
+            struct job job = job_for(options, chosen.entry[v]);
+            if (!(status = agree(set_lists(&job, sweep, number))))
+                status = add_variant(sweep, &job, chosen.by_name[v]);
+        }
+    if (status == DONE && sweep->count == 0)
+        return fail(BAD_INPUT, "no chosen variant can run this");
+    return status;
+}

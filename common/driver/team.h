@@ -1,0 +1,60 @@
+/* The processes that run one command together: MPI's ranks, or a single process. */
+#ifndef PARLAB_TEAM_H
+#define PARLAB_TEAM_H
+
+#include "core/array.h"
+
+struct draft;
+enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE };
+
+/* All are collective. */
+struct team_operations {
+    int (*join)(void); /* fills in `team`; returns a status */
+    void (*leave)(void);
+    double (*reduce)(double value, enum reduction how);
+    void (*broadcast)(void *bytes, size_t count, int root);
+    /* Fills the cells that each rank holds but does not own, from their owners. */
+    void (*refresh)(const struct array *array);
+    /* Writes every rank's own cells after the header that rank 0 has put into its open draft.
+     * Returns what went wrong on this rank, or NULL. */
+    const char *(*write)(const struct draft *draft, int64_t offset, const struct array *array);
+};
+
+extern struct team {
+    const struct team_operations *operations;
+    int rank, ranks, ranks_on_node;
+    int threads; /* the default for --threads */
+    int cpus;    /* the fewest that any rank may run on */
+} team;
+
+extern const struct team_operations single_process;
+
+static inline double team_max(double value)
+{
+    return team.operations->reduce(value, REDUCE_MAX);
+}
+
+static inline double team_min(double value)
+{
+    return -team_max(-value);
+}
+
+static inline double team_sum(double value)
+{
+    return team.operations->reduce(value, REDUCE_SUM);
+}
+
+/* The lowest rank for which the condition holds, or team.ranks. */
+static inline int team_first(bool condition)
+{
+    return (int)team_min(condition ? team.rank : team.ranks);
+}
+
+/* What the environment says of an MPI launcher that started this process, before MPI_Init. */
+struct launch {
+    int rank, copies;
+    const char *variable; /* that told us of several copies, or NULL */
+};
+struct launch launch_from_environment(void);
+
+#endif

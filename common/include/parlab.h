@@ -1,0 +1,46 @@
+/* parlab's tuned kernels on one machine's cores. Build with `pkg-config --cflags --libs parlab`.
+ *
+ * No call prints or exits, and arrays need no alignment beyond their type's. A call that is refused
+ * leaves the arrays as they were. Results do not depend on the number of threads or on the caller's
+ * floating-point mode, which is preserved. Different threads may work on different arrays at once.
+ */
+#ifndef PARLAB_H
+#define PARLAB_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum parlab_status {
+    PARLAB_OK = 0,
+    PARLAB_INVALID_ARGUMENT = 1,
+    PARLAB_NO_MEMORY = 2,
+    PARLAB_UNAVAILABLE = 3,  /* no GPU, MPI not running, or a PARLAB_ISA that this CPU lacks */
+    PARLAB_BACKEND_ERROR = 4 /* MPI or CUDA reported an error; the arrays are undefined */
+} parlab_status;
+
+const char *parlab_status_text(parlab_status status);
+
+/* Start from PARLAB_OPTIONS_INIT, or pass NULL for the defaults. Later versions add fields at the
+ * end, and zero always means the default. */
+typedef struct parlab_options {
+    size_t size;     /* of this struct, as the caller was compiled */
+    int64_t threads; /* 0: OpenMP's default, or 1 per rank under MPI */
+} parlab_options;
+
+/* clang-format off */
+#define PARLAB_OPTIONS_INIT {sizeof(parlab_options), 0}
+/* clang-format on */
+
+/* Advances field[ny][nx] in place. Each step, every cell but the outermost becomes
+ * 0.2f * (itself + west + east + above + below). Allocates a second grid for the call. */
+parlab_status parlab_diffusion(float *field, int64_t nx, int64_t ny, int64_t steps,
+                               const parlab_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

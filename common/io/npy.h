@@ -1,0 +1,41 @@
+/* NumPy's .npy files, versions 1 to 3. */
+#ifndef PARLAB_NPY_H
+#define PARLAB_NPY_H
+
+#include "core/array.h"
+#include "driver/label.h"
+
+enum { NPY_MAX_DIMS = 64, NPY_MAX_HEADER = 1 << 17, NPY_WRITTEN_HEADER = 128 };
+#define NPY_MAGIC "\x93NUMPY"
+
+struct npy_header {
+    char kind; /* 'f', 'i', 'u' or 'b' */
+    int item_bytes;
+    bool swapped; /* not in this machine's byte order */
+    bool fortran_order;
+    int dims;
+    int64_t shape[NPY_MAX_DIMS]; /* as NumPy prints it */
+    int64_t data_offset, data_bytes;
+};
+
+struct npy_file {
+    const char *path;
+    int fd;
+    struct npy_header header;
+};
+
+/* Parses the first `count` bytes of a file. Returns what is wrong with them, or NULL. */
+const char *npy_parse_header(const unsigned char *bytes, size_t count, struct npy_header *header);
+/* The header that numpy.save would write for this array. */
+void npy_format_header(const struct array *array, char bytes[NPY_WRITTEN_HEADER]);
+struct label npy_shape_label(const struct npy_header *header);
+
+/* Opens a file and makes sure that it is all there. Returns a status. */
+int npy_open(struct npy_file *file, const char *path);
+void npy_close(struct npy_file *file);
+
+/* Reads a box into an array of the file's shape, converting the numbers, and sets *rounded if that
+ * changed any. Threads may call it at once. Returns 0 or an errno value. */
+int npy_read(const struct npy_file *file, const struct array *array, struct box box, bool *rounded);
+
+#endif

@@ -1,0 +1,24 @@
+/* What a serial tile kernel is asked to do: several steps of a stencil on one box. */
+#ifndef PARLAB_TILE_H
+#define PARLAB_TILE_H
+
+#include "core/array.h"
+
+struct tile {
+    const struct array *in; /* read within `depth` cells of the box, and nowhere else */
+    const struct array *out;
+    struct box box; /* interior cells only */
+    int depth;      /* steps to take */
+    const double *parameter;
+    void *scratch; /* this thread's own, aligned to a cache line */
+};
+
+typedef void tile_kernel(const struct tile *tile);
+
+/* The cells that the box depends on. */
+static inline struct box tile_cone(const struct tile *tile)
+{
+    return box_meet(box_grow(tile->box, AXES, tile->depth), box_whole(tile->in->shape));
+}
+
+#endif

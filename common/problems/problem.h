@@ -1,0 +1,75 @@
+/* A problem is the mathematics: its parameters, input, amount of work, and check. */
+#ifndef PARLAB_PROBLEM_H
+#define PARLAB_PROBLEM_H
+
+#include "core/task.h"
+
+enum { NO_STEPS = -1, MAX_INPUTS = 2 };
+
+struct job;
+
+/* One choice of --init. It makes `count` cells of a row from their global position alone. */
+struct init {
+    const char *name, *help;
+    void (*make)(const struct job *job, int array, const int64_t at[AXES], int64_t count,
+                 void *cells);
+};
+
+/* A real number with an option of its own, --NAME. */
+struct parameter {
+    const char *name, *help;
+    double fallback, min, max;
+};
+
+struct work {
+    double units; /* per second, this is the rate */
+    double flops;
+    double bytes; /* the least that must cross the memory bus */
+};
+
+enum outcome { CHECK_OFF, CHECK_IDENTICAL, CHECK_CLOSE, CHECK_FAILED };
+
+struct verdict {
+    enum outcome outcome;
+    double coverage;     /* the fraction of the result compared with the reference */
+    double max_error;    /* among what was compared */
+    int64_t wrong_index; /* of a failure, in memory order */
+    char why[320];
+};
+
+/* One case of the `check` command. */
+struct trial {
+    int64_t size[AXES];
+    int64_t steps;
+    const char *init;
+};
+
+struct problem {
+    const char *name, *summary;
+    const char *unit;      /* of the rate */
+    const char *size_form; /* such as NXxNY */
+    int dims;              /* numbers in a size */
+    int64_t size[AXES];
+    int64_t steps;               /* or NO_STEPS */
+    const char *operand;         /* the option that bare numbers after the name stand for */
+    const struct init *inits;    /* the default first; ends with an empty entry */
+    const struct trial *awkward; /* likewise ends with an empty entry */
+    struct parameter parameters[MAX_PARAMETERS];
+    int inputs; /* the first arrays, which --input or --init fills; others start as zeros */
+    int result; /* the array that is checked and written */
+
+    /* Describes the arrays of a task of this size. */
+    void (*declare)(struct task *task);
+    /* Sets the size from the input files, or refuses their shapes. */
+    int (*size_from_files)(struct job *job);
+    struct work (*work)(const struct job *job);
+
+    /* Every rank calls these two together. They return an agreed status; a wrong result is a
+     * verdict, not a status. */
+    int (*inspect_input)(struct job *job);
+    int (*check)(const struct job *job, struct verdict *verdict);
+    /* The memory that `check` adds on this rank. */
+    double (*check_bytes)(const struct job *job);
+};
+
+#endif
