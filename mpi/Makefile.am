@@ -1,0 +1,28 @@
+MPI_VARIANTS = \
+    mpi/diffusion/01_naive.c \
+    mpi/diffusion/02_overlap.c \
+    mpi/diffusion/03_cartesian.c \
+    mpi/diffusion/04_tuned.c \
+    mpi/diffusion/student.c
+
+MPI_SUPPORT = mpi/datatype.c mpi/share.c
+MPI_BACKEND = mpi/backend.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
+noinst_HEADERS += mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h mpi/diffusion/step_box.h
+
+if MPI
+bin_PROGRAMS += parlab-mpi
+lib_LIBRARIES += libparlab-mpi.a
+include_HEADERS += mpi/parlab_mpi.h
+pkgconfig_DATA += mpi/parlab-mpi.pc
+endif
+
+parlab_mpi_SOURCES = $(MPI_BACKEND) $(MPI_VARIANTS) mpi/halo.c $(KERNEL_FILES)
+nodist_parlab_mpi_SOURCES = mpi/registry.c
+parlab_mpi_LDADD = libdriver.a $(MPI_LIBS)
+
+mpi/registry.c: $(REGISTRY_INPUTS)
+	$(WRITE_REGISTRY) $(MPI_VARIANTS)
+CLEANFILES += mpi/registry.c
+
+libparlab_mpi_a_SOURCES = mpi/library.c mpi/halo.c $(MPI_SUPPORT) $(CORE_FILES) $(KERNEL_FILES) \
+    mpi/diffusion/04_tuned.c

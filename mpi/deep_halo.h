@@ -1,0 +1,26 @@
+/* The time loop of the tuned stencils: one exchange of deep halos per pass of the tile kernels. */
+#ifndef PARLAB_DEEP_HALO_H
+#define PARLAB_DEEP_HALO_H
+
+#include "halo.h"
+#include "kernels/tiling.h"
+#include "problems/stencil.h"
+
+static inline void run_with_deep_halos(struct task *task,
+                                       struct tiling (*tiling_for)(const struct task *, int depth))
+{
+    struct halo halo;
+    pl_halo_open(&halo, task);
+    for (int64_t left = task->steps; left > 0;) {
+        const struct tiling tiling = tiling_for(task, pass_depth(left, task->halo));
+        pl_halo_start(&halo, &task->array[NOW]);
+        pl_run_tiles(task, &tiling, INNER_TILES);
+        pl_halo_finish(&halo);
+        pl_run_tiles(task, &tiling, OUTER_TILES);
+        swap_grids(task, tiling.depth);
+        left -= tiling.depth;
+    }
+    pl_halo_close(&halo);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* Deep halos: many steps for one round of messages.
+ *
+ * What changed: a rank holds `depth` layers of its neighbours' cells, corners included, so it can
+ * take `depth` steps before it needs them again. The same bytes travel in 1 / depth as many
+ * messages. It also lets each rank use the strips of omp/diffusion/03_tuned.c, on --threads
+ * threads; strips that read no halo run while it travels. deep_halo.h has the loop.
+ * What limits it: the vector units, and waiting for the slowest neighbour at each pass. */
+#include "deep_halo.h"
+#include "kernels/diffusion_tiling.h"
+
+static void share(struct task *task)
+{
+    pl_share_deep(task, task->knob[KNOB_DEPTH]);
+}
+
+static void run(struct task *task)
+{
+    run_with_deep_halos(task, pl_diffusion_tiling);
+}
+
+VARIANT(mpi, diffusion, tuned) = {
+    .name = "tuned",
+    .idea = "deep halos over the temporally blocked kernels, with threads in each rank",
+    .run = run,
+    .exact = true,
+    .threaded = true,
+    .per_isa = true,
+    .first_touch = true,
+    .knobs = DIFFUSION_TILE_KNOBS,
+    .share = share,
+    .scratch = pl_diffusion_scratch,
+};

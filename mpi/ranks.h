@@ -1,0 +1,33 @@
+/* What an MPI variant has beyond its task: a communicator, ways to share a grid, and datatypes. */
+#ifndef PARLAB_RANKS_H
+#define PARLAB_RANKS_H
+
+#include <mpi.h>
+
+#include "core/task.h"
+
+/* Ranks 0 to task->ranks - 1. Nothing else is in flight on it. */
+static inline MPI_Comm task_comm(const struct task *task)
+{
+    return *(const MPI_Comm *)task->context;
+}
+
+/* The rank one share away along an axis (direction -1 or +1), or MPI_PROC_NULL. */
+int pl_neighbour(const struct task *task, int axis, int direction);
+
+/* Choices for a stencil variant's `share`. Shares differ by at most one layer; where there are too
+ * few layers to go round, the last ranks stay idle. */
+void pl_share_nothing(struct task *task); /* rank 0 has the whole grid */
+void pl_share_slabs(struct task *task);   /* whole rows (planes in 3-D), and a halo of one */
+void pl_share_blocks(struct task *task);  /* cuts every axis, for the least surface; halo of one */
+void pl_share_deep(struct task *task, int64_t halo); /* the same, with up to this much halo */
+
+/* Gives the grids this share, and task->halo layers around it along axes from `first_axis` on. */
+void pl_hold_share(struct task *task, struct box own, int first_axis);
+
+/* Committed datatypes, for counts of any size. Free them with MPI_Type_free. */
+MPI_Datatype pl_floats_type(int64_t count);
+/* Selects `box` from memory or a file that holds `within`. */
+MPI_Datatype pl_box_type(struct box within, struct box box, enum element element);
+
+#endif

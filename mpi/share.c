@@ -1,0 +1,97 @@
+/* Dividing a grid among ranks. It is pure arithmetic, so every rank reaches the same answer. */
+#include <math.h>
+
+#include "problems/stencil.h"
+#include "ranks.h"
+
+/* How far apart the numbers of neighbouring ranks are along an axis. */
+static int rank_stride(const struct task *task, int axis)
+{
+    return axis == X ? 1 : axis == Y ? task->cuts[X] : task->cuts[X] * task->cuts[Y];
+}
+
+static int position(const struct task *task, int axis)
+{
+    return task->rank / rank_stride(task, axis) % task->cuts[axis];
+}
+
+int pl_neighbour(const struct task *task, int axis, int direction)
+{
+    const int next = position(task, axis) + direction;
+    if (next < 0 || next >= task->cuts[axis])
+        return MPI_PROC_NULL;
+    return task->rank + direction * rank_stride(task, axis);
+}
+
+/* Chooses the grid of ranks that cuts through the fewest cells, preferring cuts between rows.
+ * Returns false if no grid of exactly task->ranks fits. */
+static bool choose_cuts(struct task *task, int first_axis)
+{
+    const int64_t *size = task->size;
+    const int most_x = first_axis > X ? 1 : task->ranks, most_y = first_axis > Y ? 1 : task->ranks;
+    double least = INFINITY;
+    for (int x = 1; x <= most_x; x++)
+        for (int y = 1; task->ranks % x == 0 && y <= most_y && y <= task->ranks / x; y++) {
+            const int z = task->ranks / x / y;
+            if (x * y * z != task->ranks || x > size[X] || y > size[Y] || z > size[Z])
+                continue;
+            const double cut = (x - 1) / (double)size[X] + (y - 1) / (double)size[Y] +
+                               (z - 1) / (double)size[Z]; /* as a fraction of all cells */
+            if (cut < least * (1 - 1e-9)) {
+                least = cut;
+                task->cuts[X] = x;
+                task->cuts[Y] = y;
+                task->cuts[Z] = z;
+            }
+        }
+    return least < INFINITY;
+}
+
+void pl_hold_share(struct task *task, struct box own, int first_axis)
+{
+    /* One layer is held even beyond the grid, so that simple variants need no special case. */
+    struct box held = own;
+    for (int axis = first_axis; box_volume(own) && axis < task->array[NOW].dims; axis++) {
+        held.lo[axis] = max64(own.lo[axis] - task->halo, -1);
+        held.hi[axis] = min64(own.hi[axis] + task->halo, task->size[axis] + 1);
+    }
+    for (int i = NOW; i <= NEXT; i++) {
+        task->array[i].own = own;
+        task->array[i].held = held;
+    }
+}
+
+static void share(struct task *task, int first_axis, int64_t halo)
+{
+    while (!choose_cuts(task, first_axis))
+        task->ranks--;
+    struct box own = box_whole(task->size);
+    for (int axis = 0; axis < AXES; axis++) {
+        own = box_cut(own, axis, task->cuts[axis], position(task, axis));
+        if (task->cuts[axis] > 1) /* a halo comes from the nearest rank only */
+            halo = min64(halo, task->size[axis] / task->cuts[axis]);
+    }
+    task->halo = (int)halo;
+    pl_hold_share(task, task->rank < task->ranks ? own : (struct box){0}, first_axis);
+}
+
+void pl_share_nothing(struct task *task)
+{
+    task->ranks = 1;
+    share(task, X, 0);
+}
+
+void pl_share_slabs(struct task *task)
+{
+    share(task, task->array[NOW].dims - 1, 1);
+}
+
+void pl_share_blocks(struct task *task)
+{
+    share(task, X, 1);
+}
+
+void pl_share_deep(struct task *task, int64_t halo)
+{
+    share(task, X, max64(1, min64(halo, task->steps)));
+}

@@ -1,0 +1,63 @@
+/* Measures time spent communicating, in any variant, without a line of timing in the variant.
+ * MPI's profiling interface gives each MPI_Name a second name, PMPI_Name, so that a program may
+ * define the first itself. Only the program links this file; the library does not. */
+#include "world.h"
+
+double seconds_communicating;
+
+#define TIMED(name, parameters, arguments)                                                         \
+    int MPI_##name parameters                                                                      \
+    {                                                                                              \
+        const double start = PMPI_Wtime();                                                         \
+        const int result = PMPI_##name arguments;                                                  \
+        seconds_communicating += PMPI_Wtime() - start;                                             \
+        return result;                                                                             \
+    }
+
+/* Parameters that recur, and the arguments that pass them on. */
+#define OUT const void *out, int out_count, MPI_Datatype out_type
+#define OUT_ out, out_count, out_type
+#define IN void *in, int in_count, MPI_Datatype in_type
+#define IN_ in, in_count, in_type
+#define OUTV const void *out, const int out_counts[], const int out_at[], MPI_Datatype out_type
+#define OUTV_ out, out_counts, out_at, out_type
+#define INV void *in, const int in_counts[], const int in_at[], MPI_Datatype in_type
+#define INV_ in, in_counts, in_at, in_type
+#define PEER int rank, int tag, MPI_Comm comm
+#define PEER_ rank, tag, comm
+
+/* clang-format off */
+TIMED(Send, (OUT, PEER), (OUT_, PEER_))
+TIMED(Ssend, (OUT, PEER), (OUT_, PEER_))
+TIMED(Bsend, (OUT, PEER), (OUT_, PEER_))
+TIMED(Isend, (OUT, PEER, MPI_Request *request), (OUT_, PEER_, request))
+TIMED(Recv, (IN, PEER, MPI_Status *status), (IN_, PEER_, status))
+TIMED(Irecv, (IN, PEER, MPI_Request *request), (IN_, PEER_, request))
+TIMED(Probe, (PEER, MPI_Status *status), (PEER_, status))
+TIMED(Sendrecv, (OUT, int to, int out_tag, IN, PEER, MPI_Status *status),
+      (OUT_, to, out_tag, IN_, PEER_, status))
+TIMED(Sendrecv_replace, (IN, int to, int out_tag, PEER, MPI_Status *status),
+      (IN_, to, out_tag, PEER_, status))
+TIMED(Start, (MPI_Request *request), (request))
+TIMED(Startall, (int count, MPI_Request requests[]), (count, requests))
+TIMED(Wait, (MPI_Request *request, MPI_Status *status), (request, status))
+TIMED(Waitall, (int count, MPI_Request requests[], MPI_Status statuses[]),
+      (count, requests, statuses))
+TIMED(Waitany, (int count, MPI_Request requests[], int *which, MPI_Status *status),
+      (count, requests, which, status))
+TIMED(Test, (MPI_Request *request, int *done, MPI_Status *status), (request, done, status))
+TIMED(Testall, (int count, MPI_Request requests[], int *done, MPI_Status statuses[]),
+      (count, requests, done, statuses))
+TIMED(Barrier, (MPI_Comm comm), (comm))
+TIMED(Bcast, (IN, int root, MPI_Comm comm), (IN_, root, comm))
+TIMED(Reduce, (const void *out, IN, MPI_Op op, int root, MPI_Comm comm), (out, IN_, op, root, comm))
+TIMED(Allreduce, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
+TIMED(Gather, (OUT, IN, int root, MPI_Comm comm), (OUT_, IN_, root, comm))
+TIMED(Gatherv, (OUT, INV, int root, MPI_Comm comm), (OUT_, INV_, root, comm))
+TIMED(Scatter, (OUT, IN, int root, MPI_Comm comm), (OUT_, IN_, root, comm))
+TIMED(Scatterv, (OUTV, IN, int root, MPI_Comm comm), (OUTV_, IN_, root, comm))
+TIMED(Allgather, (OUT, IN, MPI_Comm comm), (OUT_, IN_, comm))
+TIMED(Allgatherv, (OUT, INV, MPI_Comm comm), (OUT_, INV_, comm))
+TIMED(Alltoall, (OUT, IN, MPI_Comm comm), (OUT_, IN_, comm))
+TIMED(Alltoallv, (OUTV, INV, MPI_Comm comm), (OUTV_, INV_, comm))
+/* clang-format on */

@@ -1,0 +1,92 @@
+/* Every rank writes its share into one file, with MPI-IO. */
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "io/draft.h"
+#include "world.h"
+
+/* Per rank and call, well below the 2 GiB at which implementations of MPI-IO have stumbled. */
+enum { ROUND_CELLS = 1 << 25 };
+
+static const char *fault_of(int error)
+{
+    static char text[MPI_MAX_ERROR_STRING];
+    int length;
+    if (error == MPI_SUCCESS)
+        return NULL;
+    MPI_Error_string(error, text, &length);
+    return text;
+}
+
+/* MPI-IO does not reliably report a full disk, so claim the space first. */
+static const char *reserve(const struct draft *draft, int64_t bytes)
+{
+    if (draft->in_place)
+        return "it is not a regular file, which MPI-IO needs";
+    const int error = posix_fallocate(draft->fd, 0, bytes);
+    return error && error != EOPNOTSUPP && error != EINVAL ? strerror(error) : NULL;
+}
+
+/* The view tells MPI where in the file our rows go, so that it can merge every rank's short
+ * pieces into long writes. */
+static int write_box(MPI_File file, int64_t offset, const struct array *array, struct box box)
+{
+    const int count = box_volume(box) > 0;
+    MPI_Datatype in_file = MPI_BYTE, in_memory = MPI_BYTE;
+    if (count) {
+        in_file = pl_box_type(box_whole(array->shape), box, array->element);
+        in_memory = pl_box_type(array->held, box, array->element);
+    }
+    const int view_error =
+        MPI_File_set_view(file, offset, MPI_BYTE, in_file, "native", MPI_INFO_NULL);
+    const int error =
+        MPI_File_write_all(file, array->data, view_error ? 0 : count, in_memory, MPI_STATUS_IGNORE);
+    if (count) {
+        MPI_Type_free(&in_file);
+        MPI_Type_free(&in_memory);
+    }
+    return view_error ? view_error : error;
+}
+
+static int write_rounds(MPI_File file, int64_t offset, const struct array *array)
+{
+    int64_t shape[AXES];
+    box_chunk_shape(array->own, ROUND_CELLS, shape);
+    const int64_t mine = box_tiles(array->own, shape), rounds = (int64_t)team_max((double)mine);
+    int first_error = MPI_SUCCESS;
+    for (int64_t i = 0; i < rounds; i++) {
+        const struct box box = i < mine ? box_tile(array->own, shape, i) : (struct box){0};
+        const int error = write_box(file, offset, array, box);
+        first_error = first_error ? first_error : error;
+    }
+    const int error = MPI_File_sync(file);
+    return first_error ? first_error : error;
+}
+
+const char *write_shares(const struct draft *draft, int64_t offset, const struct array *array)
+{
+    char path[PATH_MAX];
+    memcpy(path, draft->path, sizeof path);
+    team.operations->broadcast(path, sizeof path, 0);
+    const int64_t bytes = offset + box_volume(box_whole(array->shape)) * array->element;
+    const char *fault = team.rank == 0 ? reserve(draft, bytes) : NULL;
+    if (team_first(fault) < team.ranks)
+        return fault;
+
+    /* A collective open can hang if only some ranks see the file, so look first. */
+    const int fd = open(path, O_WRONLY);
+    if (fd >= 0)
+        close(fd);
+    if (team_first(fd < 0) < team.ranks)
+        return fd < 0 ? "this rank cannot reach its directory, which all ranks must share" : NULL;
+
+    MPI_File file;
+    int error = MPI_File_open(MPI_COMM_WORLD, path, MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+    if (team_first(error) < team.ranks)
+        return fault_of(error);
+    error = write_rounds(file, offset, array);
+    const int close_error = MPI_File_close(&file);
+    return fault_of(error ? error : close_error);
+}

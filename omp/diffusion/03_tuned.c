@@ -1,0 +1,39 @@
+/* Temporal blocking: many steps for one trip through memory.
+ *
+ * What changed: the grid is cut into strips, and a thread takes a strip `depth` steps ahead while
+ * its rows are in cache. A strip reads `depth` cells beyond each side, since what it can compute
+ * shrinks by a cell a step:
+ *
+ *     step 3         #########
+ *     step 2       . ######### .         . also computed by the neighbouring strip
+ *     step 1     . . ######### . .
+ *     read     . . . ######### . . .
+ *
+ * Memory traffic falls by a factor of `depth`, for about a tenth more arithmetic.
+ * kernels/tiling.c hands the strips to threads; kernels/diffusion_tile.h computes one.
+ * What limits it: the vector units, at five operations a cell. */
+#include "kernels/diffusion_tiling.h"
+#include "problems/stencil.h"
+
+static void run(struct task *task)
+{
+    for (int64_t left = task->steps; left > 0;) {
+        const int depth = pass_depth(left, task->knob[KNOB_DEPTH]);
+        const struct tiling tiling = pl_diffusion_tiling(task, depth);
+        pl_run_tiles(task, &tiling, ALL_TILES);
+        swap_grids(task, depth);
+        left -= depth;
+    }
+}
+
+VARIANT(omp, diffusion, tuned) = {
+    .name = "tuned",
+    .idea = "temporal blocking: strips go many steps ahead in cache",
+    .run = run,
+    .exact = true,
+    .threaded = true,
+    .per_isa = true,
+    .first_touch = true,
+    .knobs = DIFFUSION_TILE_KNOBS,
+    .scratch = pl_diffusion_scratch,
+};
