@@ -1,0 +1,41 @@
+CUDA_VARIANTS = \
+    cuda/diffusion/01_copying.cu \
+    cuda/diffusion/02_swapped.cu \
+    cuda/diffusion/03_naive.cu \
+    cuda/diffusion/04_shared.cu \
+    cuda/diffusion/05_tuned.cu \
+    cuda/diffusion/student.cu
+
+noinst_HEADERS += cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh
+
+if CUDA
+bin_PROGRAMS += parlab-cuda
+lib_LIBRARIES += libparlab-cuda.a
+include_HEADERS += cuda/parlab_cuda.h
+pkgconfig_DATA += cuda/parlab-cuda.pc
+endif
+
+parlab_cuda_SOURCES = cuda/backend.c $(CUDA_VARIANTS)
+nodist_parlab_cuda_SOURCES = cuda/registry.c
+parlab_cuda_LDADD = libdriver.a $(CUDA_LIBS)
+
+cuda/registry.c: $(REGISTRY_INPUTS)
+	$(WRITE_REGISTRY) $(CUDA_VARIANTS)
+CLEANFILES += cuda/registry.c
+
+libparlab_cuda_a_SOURCES = cuda/library.c common/core/isa.c common/core/library.c \
+    cuda/diffusion/03_naive.cu cuda/diffusion/05_tuned.cu
+
+# -ftz=false comes last, to keep subnormals even under --use_fast_math.
+AM_V_NVCC = $(AM_V_NVCC_$(V))
+AM_V_NVCC_ = $(AM_V_NVCC_$(AM_DEFAULT_VERBOSITY))
+AM_V_NVCC_0 = @echo "  NVCC    " $@;
+SUFFIXES = .cu
+.cu.o:
+	$(AM_V_NVCC)$(MKDIR_P) $(@D) && $(NVCC) -std=c++17 $(PROJECT_INCLUDES) $(CUDA_ARCH_FLAGS) \
+	    $(CUDA_WERROR) -Xcompiler -fPIC,-Wall $(NVCCFLAGS) -ftz=false \
+	    -MMD -MP -MF $(@:.o=.d) -MT $@ -c -o $@ $<
+
+CUDA_HEADER_LISTS = $(wildcard cuda/*/*.d tests/*/*.d)
+-include $(CUDA_HEADER_LISTS)
+CLEANFILES += $(CUDA_HEADER_LISTS)

@@ -1,0 +1,35 @@
+/* Copies from global to shared memory that need no registers and do not stall the thread. Before
+ * compute capability 8.0 they are ordinary copies, done by the time they return. */
+#ifndef PARLAB_ASYNC_COPY_CUH
+#define PARLAB_ASYNC_COPY_CUH
+
+template <typename T>
+__device__ __forceinline__ void start_copy(T *shared, const T *global)
+{
+#if __CUDA_ARCH__ >= 800
+    const unsigned to = (unsigned)__cvta_generic_to_shared(shared);
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global), "n"(sizeof(T))
+                 : "memory");
+#else
+    *shared = *global;
+#endif
+}
+
+/* Makes one group of the copies that this thread has started since the last group. */
+__device__ __forceinline__ void end_copy_group()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+/* Waits for all of this thread's groups but the newest PENDING. */
+template <int PENDING>
+__device__ __forceinline__ void wait_for_copies()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group %0;" ::"n"(PENDING) : "memory");
+#endif
+}
+
+#endif
