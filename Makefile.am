@@ -1,0 +1,50 @@
+# One Makefile builds everything; each directory's Makefile.am is included here.
+ACLOCAL_AMFLAGS = -I m4
+
+PROJECT_INCLUDES = -I$(srcdir)/common -I$(srcdir)/common/include -I$(srcdir)/mpi -I$(srcdir)/cuda
+AM_CPPFLAGS = -D_GNU_SOURCE $(PROJECT_INCLUDES) $(MPI_CPPFLAGS) $(CUDA_CPPFLAGS)
+AM_CFLAGS = $(PROJECT_CFLAGS) $(OPENMP_CFLAGS)
+AM_LDFLAGS =
+ARFLAGS = cr
+# Automake's own command ends with CFLAGS, and the exactness flags must have the last word. Targets
+# with flags of their own would bypass this line, so there are none.
+COMPILE = $(CC) $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) \
+    $(EXACT_CFLAGS)
+
+pkgconfigdir = $(libdir)/pkgconfig
+exampledir = $(docdir)/examples
+manualdir = $(docdir)/docs
+
+bin_PROGRAMS =
+lib_LIBRARIES =
+include_HEADERS =
+pkgconfig_DATA =
+check_PROGRAMS =
+CLEANFILES =
+dist_doc_DATA = README.md LICENSE
+dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/diffusion.md \
+    docs/library.md docs/performance.md docs/records.md
+dist_example_DATA = examples/diffusion.c examples/diffusion_mpi.c examples/diffusion_cuda.c
+EXTRA_DIST = bootstrap scripts/registry.sh scripts/demo.sh scripts/launch.sh \
+    bench/bench.sh bench/devito_stencil.py
+
+# $(WRITE_REGISTRY) FILES... writes the table of those variants.
+WRITE_REGISTRY = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/scripts/registry.sh $@
+REGISTRY_INPUTS = Makefile scripts/registry.sh
+
+include common/Makefile.am
+include omp/Makefile.am
+include mpi/Makefile.am
+include cuda/Makefile.am
+include tests/Makefile.am
+
+.PHONY: demo bench
+demo: all
+	@$(SHELL) $(srcdir)/scripts/demo.sh
+bench: all
+	@$(SHELL) $(srcdir)/bench/bench.sh $(BENCH)
+
+# A tarball needs only a compiler and make, so it gets the generated script.
+dist-hook:
+	if test -f $(srcdir)/configure.full; then \
+	    rm -f $(distdir)/configure && cp $(srcdir)/configure.full $(distdir)/configure; fi

@@ -1,0 +1,105 @@
+#!/bin/sh
+# `make bench [BENCH="omp mpi cuda"]`: each tuned variant beside its baseline, against the targets.
+# Records go to bench.jsonl. THREADS sets the cores used; PYTHON names a Python that has Devito.
+set -eu
+# shellcheck source=scripts/config.sh.in
+. ./scripts/config.sh
+export LC_ALL=C
+
+cores=${THREADS:-$(usable_cpus)}
+records=bench.jsonl
+work=$(mktemp -d "$builddir/bench.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+[ ! -e $records ] || cat $records >>bench-earlier.jsonl
+: >$records
+: >"$work/summary"
+
+# measure COMMAND...: verified, on random input.
+measure() {
+    echo
+    "$@" --init random --record $records
+}
+
+# rate VARIANT: its latest.
+rate() {
+    grep "\"variant\":\"$1\"" $records | tail -n 1 | sed 's/.*"rate":\([^,]*\),.*/\1/'
+}
+
+# target WHAT VALUE BASE [LEAST]: notes VALUE / BASE.
+target() {
+    awk -v what="$1" -v value="$2" -v base="$3" -v least="${4:-}" 'BEGIN {
+        printf "%-58s %9.2f", what, value / base
+        if (least != "") printf " %7s  %s", least, (value / base >= least + 0 ? "met" : "MISSED")
+        print ""
+    }' >>"$work/summary"
+}
+
+# diffusion_cliffs NAME STEPS COMMAND...: other shapes and the course's 20 steps, against the latest rate.
+diffusion_cliffs() {
+    name=$1 steps=$2 usual=$(rate tuned)
+    shift 2
+    for size in 8191x8193 20000; do
+        measure "$@" --size $size --steps "$steps"
+        target "$name: size $size / size 8192" "$(rate tuned)" "$usual" 0.7
+    done
+    measure "$@" --steps 20
+    target "$name: 20 steps / $steps steps" "$(rate tuned)" "$usual" 0.7
+}
+
+# devito PROBLEM SIZE STEPS: the same input and cores, checked against our result.
+devito() {
+    if ! "${PYTHON:-python3}" -c 'import devito' 2>/dev/null; then
+        echo "(Devito is left out: pip install devito, or set PYTHON)"
+        return
+    fi
+    ./parlab "$1" 0 --size "$2" --init random --output "$work/in.npy" >/dev/null
+    ./parlab "$1" "$3" --input "$work/in.npy" --output "$work/out.npy" >/dev/null
+    OMP_NUM_THREADS=$cores "${PYTHON:-python3}" "$srcdir/bench/devito_stencil.py" \
+        "$work/in.npy" "$work/out.npy" "$3" >>$records
+    target "$1 Devito: GCell/s" "$(rate peer-devito)" 1
+    target "$1 omp: tuned / Devito" "$(rate tuned)" "$(rate peer-devito)"
+}
+
+bench_omp() {
+    set -- ./parlab diffusion --threads "$cores" --repeat 3
+    measure "$@" --variant naive,simd,tuned --steps 200
+    target "diffusion omp: GCell/s on $cores cores" "$(rate tuned)" 1
+    target "diffusion omp: tuned / simd" "$(rate tuned)" "$(rate simd)" 5
+    devito diffusion 8192 200
+    diffusion_cliffs "diffusion omp" 200 "$@"
+}
+
+bench_mpi() {
+    measure ./parlab diffusion --threads "$cores" --steps 200 --repeat 5
+    threaded=$(rate tuned)
+    set -- launch "$cores" ./parlab-mpi diffusion
+    measure "$@" --steps 200 --repeat 5
+    target "diffusion mpi: GCell/s on $cores ranks" "$(rate tuned)" 1
+    target "diffusion mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.85
+    diffusion_cliffs "diffusion mpi" 200 "$@" --repeat 3
+    measure "$@" --variant naive,overlap,cartesian --steps 200 --repeat 1
+}
+
+# by_gpu H200 H100: a target, on the two GPUs that have one.
+by_gpu() {
+    case $(./parlab-cuda info) in
+    *H200*) echo "$1" ;;
+    *H100*) echo "$2" ;;
+    esac
+}
+
+bench_cuda() {
+    set -- ./parlab-cuda diffusion --warmup 1 --repeat 5
+    measure ./parlab-cuda diffusion --variant copying --steps 20 --repeat 1
+    measure "$@" --variant swapped,naive,shared,tuned --steps 1000
+    target "diffusion cuda: GCell/s" "$(rate tuned)" 1 "$(by_gpu 2500 2200)"
+    diffusion_cliffs "diffusion cuda" 1000 "$@"
+}
+
+[ $# -gt 0 ] || set -- omp mpi cuda
+for backend; do
+    reason=$(why_not "$backend")
+    if [ -n "$reason" ]; then echo "($backend is left out: $reason)"; else "bench_$backend"; fi
+done
+printf '\n%-58s %9s %7s\n' "" measured target
+cat "$work/summary"

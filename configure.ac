@@ -1,0 +1,39 @@
+AC_PREREQ([2.69])
+AC_INIT([parlab], [0.1.0])
+AC_CONFIG_SRCDIR([common/include/parlab.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall -Wno-portability -Wno-override])
+AM_SILENT_RULES([yes])
+
+# In a clone, `configure` is a tracked stand-in that the rebuild rules must not overwrite.
+AS_IF([test -f "$srcdir/configure.full"],
+      [AUTOCONF="$AUTOCONF -o configure.full && touch configure"])
+
+AC_PROG_CC
+AC_PROG_RANLIB
+AM_PROG_AR
+AC_PATH_PROG([PKG_CONFIG], [pkg-config])
+AC_SEARCH_LIBS([fesetenv], [m])
+AC_SEARCH_LIBS([sin], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+
+PARLAB_COMPILER_FLAGS
+PARLAB_OPENMP
+PARLAB_MPI
+PARLAB_CUDA
+
+AC_CONFIG_FILES([Makefile scripts/config.sh omp/parlab.pc mpi/parlab-mpi.pc cuda/parlab-cuda.pc])
+AC_OUTPUT
+
+cat <<END
+
+parlab $PACKAGE_VERSION will be built with $CC $CFLAGS
+  OpenMP  $openmp_summary
+  MPI     $mpi_summary
+  CUDA    $cuda_summary
+
+Next: make -j4 demo, make -j4 check, or make install (to $prefix)
+END

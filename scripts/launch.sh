@@ -1,0 +1,37 @@
+# shellcheck shell=sh disable=SC2154 # scripts/config.sh sets the variables
+# Starting the programs from scripts.
+
+# Open MPI 4 and 5 refuse root, and more ranks than cores; containers and laptops need both.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+
+# launch RANKS PROGRAM ARGUMENT...
+launch() {
+    # shellcheck disable=SC2086 # each may be several words
+    $MPIRUN $MPIRUN_FLAGS -n "$@" </dev/null
+}
+
+usable_cpus() {
+    "$builddir/parlab" info | sed -n 's/^cpus  *//p'
+}
+
+# why_not omp|mpi|cuda: prints why that backend cannot run here, or nothing.
+why_not() {
+    case $1 in
+    omp) [ "$have_openmp" = yes ] || echo "built without OpenMP" ;;
+    mpi)
+        if [ "$have_mpi" != yes ]; then
+            echo "built without MPI"
+        elif [ -z "$MPIRUN" ]; then
+            echo "no launcher: set MPIRUN"
+        fi
+        ;;
+    cuda)
+        if [ "$have_cuda" != yes ]; then
+            echo "built without CUDA"
+        else
+            "$builddir/parlab-cuda" info | sed -n 's/^reason  *//p'
+        fi
+        ;;
+    esac
+}

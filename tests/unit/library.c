@@ -1,0 +1,95 @@
+/* parlab.h, from the outside. */
+#include <fenv.h>
+#include <parlab.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+#include "plain_stencil.h"
+
+enum { FLUSH_TO_ZERO = 0x8040 }; /* MXCSR's FTZ and DAZ */
+
+/* In the pool's threads too, as a program linked with -ffast-math would have it. */
+static void set_mode(bool hostile)
+{
+#pragma omp parallel num_threads(3)
+    {
+        fesetenv(FE_DFL_ENV);
+        fesetround(hostile ? FE_UPWARD : FE_TONEAREST);
+#ifdef __x86_64__
+        _mm_setcsr(_mm_getcsr() | (hostile ? FLUSH_TO_ZERO : 0));
+#endif
+    }
+}
+
+static bool mode_is_hostile(void)
+{
+    bool hostile = true;
+#pragma omp parallel num_threads(3) reduction(&& : hostile)
+    {
+        hostile = fegetround() == FE_UPWARD;
+#ifdef __x86_64__
+        hostile = hostile && (_mm_getcsr() & FLUSH_TO_ZERO) == FLUSH_TO_ZERO;
+#endif
+    }
+    return hostile;
+}
+
+static void random_case(bool hostile)
+{
+    const int64_t nx = roll(1, roll(0, 1) ? 60 : 1700), ny = roll(1, 70), steps = roll(0, 70);
+    CASE("%dx%d, %d steps", (int)nx, (int)ny, (int)steps);
+    set_mode(false);
+    float *wanted = random_cells(nx * ny, hostile ? 1e-38f : 1), *memory = copy_of(wanted, nx * ny);
+    float *field = memmove(memory + 1, memory, nx * ny * sizeof(float)); /* not aligned */
+    plain_diffusion(wanted, nx, ny, steps);
+
+    parlab_options options = PARLAB_OPTIONS_INIT;
+    options.threads = roll(1, 3);
+    set_mode(hostile);
+    EXPECT(parlab_diffusion(field, nx, ny, steps, hostile ? &options : NULL) == PARLAB_OK);
+    EXPECT(same_cells(field, wanted, nx * ny));
+    free(wanted);
+    free(memory);
+}
+
+static void refusals(void)
+{
+    float field[9] = {0, 0, 0, 0, 5, 0, 0, 0, 0};
+    parlab_options options = PARLAB_OPTIONS_INIT, zeroed = {0};
+    options.threads = -1;
+    EXPECT(parlab_diffusion(NULL, 3, 3, 1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_diffusion(field, -3, 3, 1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_diffusion(field, 3, 3, -1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_diffusion(field, INT64_MAX, 3, 1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_diffusion(field, 3, 3, 1, &options) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_diffusion(field, 3, 3, 1, &zeroed) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_diffusion(field, 1 << 29, 1 << 29, 1, NULL) == PARLAB_NO_MEMORY);
+    EXPECT(parlab_diffusion(NULL, 0, 3, 1, NULL) == PARLAB_OK);
+    setenv("PARLAB_ISA", "mmx", 1);
+    EXPECT(parlab_diffusion(field, 3, 3, 1, NULL) == PARLAB_UNAVAILABLE);
+    unsetenv("PARLAB_ISA");
+
+    struct {
+        parlab_options known;
+        int64_t from_the_future;
+    } newer = {{sizeof newer, 1}, 1};
+    EXPECT(parlab_diffusion(field, 3, 3, 1, &newer.known) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(field[4] == 5);
+    newer.from_the_future = 0;
+    EXPECT(parlab_diffusion(field, 3, 3, 1, &newer.known) == PARLAB_OK && field[4] == 1);
+    EXPECT(strstr(parlab_status_text(PARLAB_NO_MEMORY), "memory"));
+    EXPECT(strstr(parlab_status_text((parlab_status)99), "unknown"));
+}
+
+int main(void)
+{
+    refusals();
+    for (int i = 0; i < 40; i++)
+        random_case(i % 8 == 0);
+
+    float field[9] = {0};
+    set_mode(true);
+    EXPECT(parlab_diffusion(field, 3, 3, 1, NULL) == PARLAB_OK && mode_is_hostile());
+    return 0;
+}

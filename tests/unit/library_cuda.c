@@ -1,0 +1,64 @@
+/* parlab_cuda.h, from the outside. */
+#include <parlab_cuda.h>
+
+#include "plain_stencil.h"
+
+enum { MARGIN = 64 };
+
+/* Puts cells on the GPU at any alignment, between margins that must come back untouched. */
+struct placed {
+    int64_t total;
+    float *host, *device;
+    int64_t offset;
+};
+
+static struct placed place(int64_t cells, cudaStream_t stream)
+{
+    struct placed p = {.total = cells + 2 * (int64_t)MARGIN, .offset = MARGIN - roll(0, 3)};
+    p.host = random_cells(p.total, roll(0, 3) ? 1 : 1e-38f);
+    EXPECT(!cudaMalloc((void **)&p.device, p.total * sizeof(float)));
+    EXPECT(!cudaMemcpyAsync(p.device, p.host, p.total * sizeof(float), cudaMemcpyDefault, stream));
+    EXPECT(!cudaStreamSynchronize(stream));
+    return p;
+}
+
+static void expect_same_and_free(struct placed p, cudaStream_t stream)
+{
+    float *got = copy_of(p.host, p.total);
+    EXPECT(!cudaMemcpyAsync(got, p.device, p.total * sizeof(float), cudaMemcpyDefault, stream));
+    EXPECT(!cudaStreamSynchronize(stream) && same_cells(got, p.host, p.total));
+    cudaFree(p.device);
+    free(p.host);
+    free(got);
+}
+
+static void random_case(cudaStream_t stream)
+{
+    const int64_t nx = roll(1, 800), ny = roll(1, 90), steps = roll(0, 40);
+    CASE("%dx%d, %d steps", (int)nx, (int)ny, (int)steps);
+    const struct placed p = place(nx * ny, stream);
+    EXPECT(parlab_cuda_diffusion(stream, p.device + p.offset, nx, ny, steps, NULL) == PARLAB_OK);
+    plain_diffusion(p.host + p.offset, nx, ny, steps);
+    expect_same_and_free(p, stream);
+}
+
+static void refusals(cudaStream_t stream)
+{
+    float on_host[9] = {0};
+    const struct placed p = place(9, stream);
+    EXPECT(parlab_cuda_diffusion(stream, on_host, 3, 3, 1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_cuda_diffusion(stream, p.device, 3, -3, 1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_cuda_diffusion(stream, p.device, 1 << 20, 1 << 20, 1, NULL) == PARLAB_NO_MEMORY);
+    expect_same_and_free(p, stream);
+}
+
+int main(void)
+{
+    cudaStream_t stream; /* one that the default stream does not wait for */
+    EXPECT(!cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    refusals(stream);
+    for (int i = 0; i < 100; i++)
+        random_case(stream);
+    EXPECT(!cudaStreamDestroy(stream));
+    return 0;
+}

@@ -1,0 +1,42 @@
+/* The stencils written out once more, for the library tests to compare with. */
+#ifndef PARLAB_PLAIN_STENCIL_H
+#define PARLAB_PLAIN_STENCIL_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "unit.h"
+
+static inline float *random_cells(int64_t count, float scale)
+{
+    float *cells = calloc(count + 1, sizeof *cells);
+    EXPECT(cells);
+    for (int64_t i = 0; i < count; i++)
+        cells[i] = scale * (random_float(roll_bits(), 0) - 0.5f);
+    return cells;
+}
+
+static inline float *copy_of(const float *cells, int64_t count)
+{
+    float *copy = calloc(count + 1, sizeof *copy);
+    EXPECT(copy);
+    return memcpy(copy, cells, count * sizeof *copy);
+}
+
+static inline bool same_cells(const void *a, const void *b, int64_t count)
+{
+    return !memcmp(a, b, count * sizeof(float));
+}
+
+static inline void plain_diffusion(float *field, int64_t nx, int64_t ny, int64_t steps)
+{
+    for (int64_t step = 0; step < steps; step++) {
+        float *old = copy_of(field, nx * ny);
+        for (int64_t i = nx; i < nx * (ny - 1); i++)
+            if (i % nx > 0 && i % nx < nx - 1)
+                field[i] = 0.2f * (old[i] + old[i - 1] + old[i + 1] + old[i - nx] + old[i + nx]);
+        free(old);
+    }
+}
+
+#endif

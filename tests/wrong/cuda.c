@@ -1,0 +1,20 @@
+#include "entries.h"
+
+/* In kernels.cu. */
+void wrong_last_row(struct task *task);
+void wrong_bad_launch(struct task *task);
+void wrong_wild(struct task *task);
+void wrong_wait(struct task *task, int nanoseconds);
+
+static void slow(struct task *task)
+{
+    wrong_wait(task, SLOW_STEP_NANOSECONDS);
+}
+
+const struct entry registry[] = {
+    WRONG("last-row", .run = wrong_last_row),
+    WRONG("bad-launch", .run = wrong_bad_launch),
+    WRONG("wild", .run = wrong_wild),
+    WRONG("slow", .run = slow),
+    {0},
+};

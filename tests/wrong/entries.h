@@ -1,0 +1,18 @@
+/* Registry entries for variants that are wrong on purpose. */
+#ifndef PARLAB_WRONG_ENTRIES_H
+#define PARLAB_WRONG_ENTRIES_H
+
+#include "driver/registry.h"
+#include "problems/diffusion/diffusion.h"
+
+extern const struct problem diffusion_problem;
+
+/* Unless they say otherwise they are not exact, so they get the leniency that a learner gets. */
+/* clang-format off */
+#define WRONG(name_, ...) \
+    {"test", &diffusion_problem, &(const struct variant){.name = name_, .idea = "", __VA_ARGS__}}
+/* clang-format on */
+
+enum { SLOW_STEP_NANOSECONDS = 20000000 };
+
+#endif

@@ -1,0 +1,95 @@
+#include <float.h>
+#include <math.h>
+#include <time.h>
+
+#include "entries.h"
+
+static void run_with(struct task *task, float (*update)(const float *, int64_t), int rows_skipped)
+{
+    const int64_t nx = task->size[X], ny = task->size[Y];
+    for (int64_t step = 0; step < task->steps; step++) {
+        for (int64_t y = 1; y < ny - 1 - rows_skipped; y++)
+            for (int64_t x = 1; x < nx - 1; x++)
+                *(float *)array_at(&task->array[NEXT], x, y, 0) =
+                    update(array_at(&task->array[NOW], x, y, 0), nx);
+        swap_grids(task, 1);
+    }
+}
+
+static float in_another_order(const float *cell, int64_t nx)
+{
+    return (float)(0.2 * (cell[nx] + cell[-nx] + (cell[1] + cell[-1]) + cell[0]));
+}
+
+static float flushed(const float *cell, int64_t nx)
+{
+    const float value = diffuse(cell, nx);
+    return fabsf(value) < FLT_MIN ? 0 : value;
+}
+
+static void idle(struct task *task)
+{
+    (void)task;
+}
+
+static void lone_nan(struct task *task)
+{
+    *(float *)array_at(&task->array[NOW], task->size[X] / 2, task->size[Y] / 2, 0) = NAN;
+}
+
+static void with_nan(struct task *task)
+{
+    run_with(task, diffuse, 0);
+    lone_nan(task);
+}
+
+static void last_row(struct task *task)
+{
+    run_with(task, diffuse, 1);
+}
+
+static void edge(struct task *task)
+{
+    run_with(task, diffuse, 0);
+    *(float *)array_at(&task->array[NOW], task->size[X] - 1, task->size[Y] - 1, 0) += 1e-3f;
+}
+
+static void reordered(struct task *task)
+{
+    run_with(task, in_another_order, 0);
+}
+
+static void flushing(struct task *task)
+{
+    run_with(task, flushed, 0);
+}
+
+/* Right the first time; after that it hopes that the old result is still there. */
+static void tiring(struct task *task)
+{
+    static int runs;
+    if (runs++ == 0)
+        run_with(task, diffuse, 0);
+}
+
+static void slow(struct task *task)
+{
+    for (int64_t step = 0; step < task->steps; step++) {
+        nanosleep(&(struct timespec){0, SLOW_STEP_NANOSECONDS}, NULL);
+        swap_grids(task, 1);
+    }
+}
+
+const struct entry registry[] = {
+    WRONG("idle", .run = idle),
+    WRONG("nan", .run = with_nan),
+    WRONG("lone-nan", .run = lone_nan),
+    WRONG("last-row", .run = last_row),
+    WRONG("edge", .run = edge),
+    WRONG("reordered", .run = reordered),
+    WRONG("reordered-exact", .run = reordered, .exact = true),
+    WRONG("flushing", .run = flushing, .exact = true),
+    WRONG("tiring", .run = tiring),
+    WRONG("slow", .run = slow),
+    {0},
+};
