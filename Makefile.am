@@ -23,7 +23,7 @@ check_PROGRAMS =
 CLEANFILES =
 dist_doc_DATA = README.md LICENSE
 dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/diffusion.md \
-    docs/library.md docs/performance.md docs/records.md
+    docs/jacobi.md docs/library.md docs/performance.md docs/records.md
 dist_example_DATA = examples/diffusion.c examples/diffusion_mpi.c examples/diffusion_cuda.c
 EXTRA_DIST = bootstrap scripts/registry.sh scripts/demo.sh scripts/launch.sh \
     bench/bench.sh bench/devito_stencil.py

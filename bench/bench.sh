@@ -1,5 +1,6 @@
 #!/bin/sh
-# `make bench [BENCH="omp mpi cuda"]`: each tuned variant beside its baseline, against the targets.
+# `make bench [BENCH="omp mpi cuda"] [PROBLEMS="diffusion jacobi"]`: each tuned variant beside its
+# baseline, against the targets.
 # Records go to bench.jsonl. THREADS sets the cores used; PYTHON names a Python that has Devito.
 set -eu
 # shellcheck source=scripts/config.sh.in
@@ -52,7 +53,7 @@ devito() {
         echo "(Devito is left out: pip install devito, or set PYTHON)"
         return
     fi
-    ./parlab "$1" 0 --size "$2" --init random --output "$work/in.npy" >/dev/null
+    ./parlab "$1" 0 --size "$2" --init random --check off --output "$work/in.npy" >/dev/null
     ./parlab "$1" "$3" --input "$work/in.npy" --output "$work/out.npy" >/dev/null
     OMP_NUM_THREADS=$cores "${PYTHON:-python3}" "$srcdir/bench/devito_stencil.py" \
         "$work/in.npy" "$work/out.npy" "$3" >>$records
@@ -60,7 +61,7 @@ devito() {
     target "$1 omp: tuned / Devito" "$(rate tuned)" "$(rate peer-devito)"
 }
 
-bench_omp() {
+diffusion_omp() {
     set -- ./parlab diffusion --threads "$cores" --repeat 3
     measure "$@" --variant naive,simd,tuned --steps 200
     target "diffusion omp: GCell/s on $cores cores" "$(rate tuned)" 1
@@ -69,7 +70,7 @@ bench_omp() {
     diffusion_cliffs "diffusion omp" 200 "$@"
 }
 
-bench_mpi() {
+diffusion_mpi() {
     measure ./parlab diffusion --threads "$cores" --steps 200 --repeat 5
     threaded=$(rate tuned)
     set -- launch "$cores" ./parlab-mpi diffusion
@@ -88,7 +89,7 @@ by_gpu() {
     esac
 }
 
-bench_cuda() {
+diffusion_cuda() {
     set -- ./parlab-cuda diffusion --warmup 1 --repeat 5
     measure ./parlab-cuda diffusion --variant copying --steps 20 --repeat 1
     measure "$@" --variant swapped,naive,shared,tuned --steps 1000
@@ -96,10 +97,53 @@ bench_cuda() {
     diffusion_cliffs "diffusion cuda" 1000 "$@"
 }
 
+# jacobi_cliff NAME COMMAND...
+jacobi_cliff() {
+    name=$1 usual=$(rate tuned)
+    shift
+    measure "$@" --size 511x513x509
+    target "$name: size 511x513x509 / size 512" "$(rate tuned)" "$usual" 0.7
+}
+
+jacobi_omp() {
+    set -- ./parlab jacobi --steps 100 --threads "$cores" --repeat 3
+    measure "$@" --size 512 --variant naive,simd,tiled,tuned
+    target "jacobi omp: GCell/s on $cores cores" "$(rate tuned)" 1
+    least=2.5
+    [ "$cores" -lt 16 ] || least=3.5
+    target "jacobi omp: tuned / simd" "$(rate tuned)" "$(rate simd)" $least
+    devito jacobi 512 100
+    jacobi_cliff "jacobi omp" "$@"
+}
+
+jacobi_mpi() {
+    measure ./parlab jacobi --steps 100 --size 512 --threads "$cores" --repeat 5
+    threaded=$(rate tuned)
+    set -- launch "$cores" ./parlab-mpi jacobi --steps 100
+    measure "$@" --size 512 --repeat 5
+    target "jacobi mpi: GCell/s on $cores ranks" "$(rate tuned)" 1
+    target "jacobi mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.8
+    jacobi_cliff "jacobi mpi" "$@" --repeat 3
+    measure "$@" --size 512 --variant naive,cartesian --repeat 1
+}
+
+jacobi_cuda() {
+    set -- ./parlab-cuda jacobi --warmup 1 --repeat 5
+    measure "$@" --steps 100 --size 512 --variant all
+    target "jacobi cuda: GCell/s at 512" "$(rate tuned)" 1 "$(by_gpu 900 675)"
+    jacobi_cliff "jacobi cuda" "$@" --steps 100
+    measure ./parlab-cuda jacobi --steps 100 --size 1024 --repeat 3
+    target "jacobi cuda: GCell/s at 1024" "$(rate tuned)" 1 "$(by_gpu 1100 825)"
+    measure "$@" --steps 1000 --size 64 --variant naive,tuned
+    target "jacobi cuda: tuned / naive at 64" "$(rate tuned)" "$(rate naive)" 2
+}
+
 [ $# -gt 0 ] || set -- omp mpi cuda
-for backend; do
-    reason=$(why_not "$backend")
-    if [ -n "$reason" ]; then echo "($backend is left out: $reason)"; else "bench_$backend"; fi
+for problem in ${PROBLEMS:-diffusion jacobi}; do
+    for backend; do
+        reason=$(why_not "$backend")
+        if [ -n "$reason" ]; then echo "($backend is left out: $reason)"; else "${problem}_$backend"; fi
+    done
 done
 printf '\n%-58s %9s %7s\n' "" measured target
 cat "$work/summary"

@@ -7,13 +7,20 @@ KERNEL_FILES = \
     common/kernels/diffusion_tiling.c \
     common/kernels/diffusion_portable.c \
     common/kernels/diffusion_avx2.c \
-    common/kernels/diffusion_avx512.c
+    common/kernels/diffusion_avx512.c \
+    common/kernels/jacobi_tiling.c \
+    common/kernels/jacobi_portable.c \
+    common/kernels/jacobi_avx2.c \
+    common/kernels/jacobi_avx512.c
 
 REFERENCES = \
-    common/problems/diffusion/reference.c
+    common/problems/diffusion/reference.c \
+    common/problems/jacobi/reference.c
 
 PROBLEM_FILES = \
     common/problems/diffusion/problem.c \
+    common/problems/jacobi/problem.c \
+    common/problems/stencil_change.c \
     common/problems/stencil_check.c \
     common/problems/stencil_input.c \
     common/problems/stencil_scan.c
@@ -22,12 +29,12 @@ noinst_LIBRARIES = libdriver.a
 libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
     common/driver/command_about.c common/driver/command_check.c common/driver/command_run.c \
     common/driver/job.c common/driver/job_data.c common/driver/job_memory.c \
-    common/driver/job_run.c common/driver/label.c common/driver/launcher.c \
-    common/driver/machine.c common/driver/main.c common/driver/number.c common/driver/options.c \
-    common/driver/progress.c common/driver/record.c common/driver/record_output.c \
-    common/driver/registry.c common/driver/status.c common/driver/sweep.c common/driver/table.c \
-    common/driver/team.c common/driver/writer.c common/io/draft.c common/io/npy_header.c \
-    common/io/npy_read.c
+    common/driver/job_run.c common/driver/job_steps.c common/driver/label.c \
+    common/driver/launcher.c common/driver/machine.c common/driver/main.c common/driver/number.c \
+    common/driver/options.c common/driver/progress.c common/driver/record.c \
+    common/driver/record_output.c common/driver/registry.c common/driver/status.c \
+    common/driver/sweep.c common/driver/table.c common/driver/team.c common/driver/writer.c \
+    common/io/draft.c common/io/npy_header.c common/io/npy_read.c
 
 noinst_HEADERS = \
     common/core/array.h common/core/box.h common/core/fpmode.h common/core/isa.h \
@@ -37,7 +44,9 @@ noinst_HEADERS = \
     common/driver/progress.h common/driver/record.h common/driver/registry.h \
     common/driver/status.h common/driver/sweep.h common/driver/table.h common/driver/team.h \
     common/driver/writer.h common/io/draft.h common/io/npy.h common/kernels/diffusion_tile.h \
-    common/kernels/diffusion_tiling.h common/kernels/folded_row.h common/kernels/simd_avx2.h \
+    common/kernels/diffusion_tiling.h common/kernels/folded_row.h common/kernels/jacobi_tile.h \
+    common/kernels/jacobi_tiling.h common/kernels/simd.h common/kernels/simd_avx2.h \
     common/kernels/simd_avx512.h common/kernels/simd_portable.h common/kernels/tile.h \
-    common/kernels/tiling.h common/problems/diffusion/diffusion.h common/problems/problem.h \
-    common/problems/random.h common/problems/stencil.h common/problems/stencil_problem.h
+    common/kernels/tiling.h common/problems/diffusion/diffusion.h common/problems/jacobi/jacobi.h \
+    common/problems/problem.h common/problems/random.h common/problems/stencil.h \
+    common/problems/stencil_problem.h

@@ -4,9 +4,15 @@ CUDA_VARIANTS = \
     cuda/diffusion/03_naive.cu \
     cuda/diffusion/04_shared.cu \
     cuda/diffusion/05_tuned.cu \
-    cuda/diffusion/student.cu
+    cuda/diffusion/student.cu \
+    cuda/jacobi/01_naive.cu \
+    cuda/jacobi/02_shared.cu \
+    cuda/jacobi/03_streaming.cu \
+    cuda/jacobi/04_tuned.cu \
+    cuda/jacobi/student.cu
 
-noinst_HEADERS += cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh
+noinst_HEADERS += cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh \
+    cuda/difference.h cuda/jacobi/grid.cuh cuda/jacobi/wavefront.cuh
 
 if CUDA
 bin_PROGRAMS += parlab-cuda
@@ -15,7 +21,8 @@ include_HEADERS += cuda/parlab_cuda.h
 pkgconfig_DATA += cuda/parlab-cuda.pc
 endif
 
-parlab_cuda_SOURCES = cuda/backend.c $(CUDA_VARIANTS)
+CUDA_BACKEND = cuda/backend.c cuda/difference.cu
+parlab_cuda_SOURCES = $(CUDA_BACKEND) $(CUDA_VARIANTS)
 nodist_parlab_cuda_SOURCES = cuda/registry.c
 parlab_cuda_LDADD = libdriver.a $(CUDA_LIBS)
 
@@ -24,7 +31,8 @@ cuda/registry.c: $(REGISTRY_INPUTS)
 CLEANFILES += cuda/registry.c
 
 libparlab_cuda_a_SOURCES = cuda/library.c common/core/isa.c common/core/library.c \
-    cuda/diffusion/03_naive.cu cuda/diffusion/05_tuned.cu
+    cuda/diffusion/03_naive.cu cuda/diffusion/05_tuned.cu \
+    cuda/jacobi/03_streaming.cu cuda/jacobi/04_tuned.cu
 
 # -ftz=false comes last, to keep subnormals even under --use_fast_math.
 AM_V_NVCC = $(AM_V_NVCC_$(V))
@@ -36,6 +44,6 @@ SUFFIXES = .cu
 	    $(CUDA_WERROR) -Xcompiler -fPIC,-Wall $(NVCCFLAGS) -ftz=false \
 	    -MMD -MP -MF $(@:.o=.d) -MT $@ -c -o $@ $<
 
-CUDA_HEADER_LISTS = $(wildcard cuda/*/*.d tests/*/*.d)
+CUDA_HEADER_LISTS = $(wildcard cuda/*.d cuda/*/*.d tests/*/*.d)
 -include $(CUDA_HEADER_LISTS)
 CLEANFILES += $(CUDA_HEADER_LISTS)

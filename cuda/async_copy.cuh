@@ -8,8 +8,12 @@ __device__ __forceinline__ void start_copy(T *shared, const T *global)
 {
 #if __CUDA_ARCH__ >= 800
     const unsigned to = (unsigned)__cvta_generic_to_shared(shared);
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global), "n"(sizeof(T))
-                 : "memory");
+    if (sizeof(T) == 16) /* the only size that can bypass the L1 cache */
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(global) : "memory");
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global),
+                     "n"(sizeof(T))
+                     : "memory");
 #else
     *shared = *global;
 #endif

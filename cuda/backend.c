@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "difference.h"
 #include "driver/machine.h"
 #include "driver/status.h"
 #include "driver/team.h"
@@ -64,6 +65,13 @@ static int copy(void *to, const void *from, size_t bytes, double *seconds)
                  : DONE;
 }
 
+static int largest_difference(const float *a, const float *b, int64_t count, float *largest)
+{
+    const cudaError_t error = largest_difference_on_gpu(a, b, count, largest);
+    return error ? fail(FAILED, "comparing on the GPU failed: %s", cudaGetErrorString(error))
+                 : DONE;
+}
+
 /* The task's stream is the default one, so that a launch that names none is timed too. */
 static int run(const struct variant *variant, struct task *task, struct timing *timing)
 {
@@ -103,7 +111,8 @@ static void describe(struct writer *writer)
     put_number(writer, "gpu_memory", (double)gpu.totalGlobalMem);
 }
 
-static const struct device device = {gpu_name, free_bytes, allocate, release, copy};
+static const struct device device = {gpu_name, free_bytes, allocate,
+                                     release,  copy,       largest_difference};
 
 const struct backend backend = {
     .name = "cuda",

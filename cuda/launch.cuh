@@ -21,6 +21,22 @@ static inline float *floats(const task *task, int array)
     return (float *)task->array[array].data;
 }
 
+static inline int gpu_attribute(cudaDeviceAttr which)
+{
+    int device = 0, value = 1;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&value, which, device);
+    return value;
+}
+
+/* Whether every row of the first two arrays can be read as a series of Units. */
+template <typename Unit>
+static inline bool rows_aligned(const task *task)
+{
+    const uintptr_t row = task->size[X] * sizeof(float);
+    return (row | (uintptr_t)floats(task, 0) | (uintptr_t)floats(task, 1)) % sizeof(Unit) == 0;
+}
+
 /* Enough blocks for a thread per cell of a 2-D grid. A launch has at most 65,535 blocks along y,
  * so further rows of blocks continue along z. */
 static inline dim3 blocks_for(dim3 block, int64_t nx, int64_t ny)

@@ -6,6 +6,7 @@
 #include "problems/stencil.h"
 
 extern VARIANT(cuda, diffusion, tuned);
+extern VARIANT(cuda, jacobi, tuned);
 
 static parlab_status status_of(cudaError_t error)
 {
@@ -42,27 +43,27 @@ static cudaError_t queue_stencil(const struct variant *variant, struct task *tas
     return cudaMemcpyAsync(field, second, bytes, cudaMemcpyDefault, stream);
 }
 
-static parlab_status run_stencil(cudaStream_t stream, const struct variant *variant,
-                                 struct task *task, const parlab_options *options)
+static parlab_status run_stencil(cudaStream_t stream, struct stencil_call call)
 {
-    parlab_status status = pl_apply_options(task, options, 1);
+    struct task task;
+    parlab_status status = pl_stencil_task(&task, &call, 1);
     int device, pools = 0;
-    if (status || !task->steps || !box_volume(own_interior(task)))
+    if (status || !task.steps || !box_volume(own_interior(&task)))
         return status;
     if (cudaGetDevice(&device))
         return PARLAB_UNAVAILABLE;
     /* An error that the caller has not collected is theirs to see, and would pass for ours. */
     if (cudaPeekAtLastError())
         return PARLAB_BACKEND_ERROR;
-    if ((status = check_pointer(task->array[NOW].data)))
+    if ((status = check_pointer(task.array[NOW].data)))
         return status;
 
     void *second;
-    const size_t bytes = array_bytes(&task->array[NOW]);
+    const size_t bytes = array_bytes(&task.array[NOW]);
     cudaDeviceGetAttribute(&pools, cudaDevAttrMemoryPoolsSupported, device);
     if (pools ? cudaMallocAsync(&second, bytes, stream) : cudaMalloc(&second, bytes))
         return status_of(cudaGetLastError());
-    const cudaError_t error = queue_stencil(variant, task, second, stream);
+    const cudaError_t error = queue_stencil(call.variant, &task, second, stream);
     if (!pools)
         cudaStreamSynchronize(stream);
     const cudaError_t freed = pools ? cudaFreeAsync(second, stream) : cudaFree(second);
@@ -72,9 +73,16 @@ static parlab_status run_stencil(cudaStream_t stream, const struct variant *vari
 parlab_status parlab_cuda_diffusion(cudaStream_t stream, float *field, int64_t nx, int64_t ny,
                                     int64_t steps, const parlab_options *options)
 {
-    const struct variant *tuned = &pl_cuda_diffusion_tuned;
-    struct task task;
-    const parlab_status status =
-        pl_stencil_task(&task, tuned, field, 2, (const int64_t[]){nx, ny, 1}, steps);
-    return status ? status : run_stencil(stream, tuned, &task, options);
+    return run_stencil(stream,
+                       (struct stencil_call){
+                           &pl_cuda_diffusion_tuned, field, 2, {nx, ny, 1}, steps, {0}, options});
+}
+
+parlab_status parlab_cuda_jacobi(cudaStream_t stream, float *field, int64_t nx, int64_t ny,
+                                 int64_t nz, float weight, int64_t steps,
+                                 const parlab_options *options)
+{
+    return run_stencil(
+        stream, (struct stencil_call){
+                    &pl_cuda_jacobi_tuned, field, 3, {nx, ny, nz}, steps, {weight}, options});
 }

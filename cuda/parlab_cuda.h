@@ -18,6 +18,11 @@ extern "C" {
 parlab_status parlab_cuda_diffusion(cudaStream_t stream, float *field, int64_t nx, int64_t ny,
                                     int64_t steps, const parlab_options *options);
 
+/* parlab_jacobi() on field[nz][ny][nx]. Allocates a second grid for the call. */
+parlab_status parlab_cuda_jacobi(cudaStream_t stream, float *field, int64_t nx, int64_t ny,
+                                 int64_t nz, float weight, int64_t steps,
+                                 const parlab_options *options);
+
 #ifdef __cplusplus
 }
 #endif

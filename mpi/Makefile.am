@@ -3,11 +3,16 @@ MPI_VARIANTS = \
     mpi/diffusion/02_overlap.c \
     mpi/diffusion/03_cartesian.c \
     mpi/diffusion/04_tuned.c \
-    mpi/diffusion/student.c
+    mpi/diffusion/student.c \
+    mpi/jacobi/01_naive.c \
+    mpi/jacobi/02_cartesian.c \
+    mpi/jacobi/03_tuned.c \
+    mpi/jacobi/student.c
 
 MPI_SUPPORT = mpi/datatype.c mpi/share.c
 MPI_BACKEND = mpi/backend.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
-noinst_HEADERS += mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h mpi/diffusion/step_box.h
+noinst_HEADERS += mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h mpi/diffusion/step_box.h \
+    mpi/jacobi/step_box.h
 
 if MPI
 bin_PROGRAMS += parlab-mpi
@@ -25,4 +30,4 @@ mpi/registry.c: $(REGISTRY_INPUTS)
 CLEANFILES += mpi/registry.c
 
 libparlab_mpi_a_SOURCES = mpi/library.c mpi/halo.c $(MPI_SUPPORT) $(CORE_FILES) $(KERNEL_FILES) \
-    mpi/diffusion/04_tuned.c
+    mpi/diffusion/04_tuned.c mpi/jacobi/03_tuned.c

@@ -6,8 +6,12 @@
 #include "kernels/tiling.h"
 #include "problems/stencil.h"
 
-static inline void run_with_deep_halos(struct task *task,
-                                       struct tiling (*tiling_for)(const struct task *, int depth))
+static inline void share_with_deep_halos(struct task *task)
+{
+    pl_share_deep(task, task->knob[KNOB_DEPTH]);
+}
+
+static inline void run_with_deep_halos(struct task *task, tiling_rule *tiling_for)
 {
     struct halo halo;
     pl_halo_open(&halo, task);

@@ -9,6 +9,7 @@
 #include "ranks.h"
 
 extern VARIANT(mpi, diffusion, tuned);
+extern VARIANT(mpi, jacobi, tuned);
 
 /* Variants do not look at MPI's return codes, so a handler on our communicators takes note. */
 static _Thread_local bool mpi_failed;
@@ -109,27 +110,25 @@ static parlab_status run_slabs(MPI_Comm comm, const struct variant *variant, str
     return status;
 }
 
-/* `status` is what this rank made of its own arguments. */
-static parlab_status run_stencil(MPI_Comm callers, const struct variant *variant, struct task *task,
-                                 const parlab_options *options, parlab_status status)
+static parlab_status run_stencil(MPI_Comm callers, struct stencil_call call)
 {
-    MPI_Comm comm, working;
-    const parlab_status opened = open_private(callers, &comm);
-    if (opened)
-        return opened;
-    status = agreed(comm, status ? status : pl_apply_options(task, options, 1));
-    if (status == PARLAB_OK && !consistent(comm, task, task->array[NOW].dims - 1))
+    MPI_Comm comm, working = MPI_COMM_NULL;
+    parlab_status status = open_private(callers, &comm);
+    if (status)
+        return status;
+    struct task task;
+    status = agreed(comm, pl_stencil_task(&task, &call, 1));
+    if (status == PARLAB_OK && !consistent(comm, &task, call.dims - 1))
         status = PARLAB_INVALID_ARGUMENT;
 
-    if (status == PARLAB_OK && task->steps > 0) {
+    if (status == PARLAB_OK && task.steps > 0) {
         int level;
         MPI_Query_thread(&level);
         if (level < MPI_THREAD_FUNNELED)
-            task->threads = 1;
-        working = MPI_COMM_NULL;
-        MPI_Comm_split(comm, box_volume(task->array[NOW].own) ? 0 : MPI_UNDEFINED, 0, &working);
+            task.threads = 1;
+        MPI_Comm_split(comm, box_volume(task.array[NOW].own) ? 0 : MPI_UNDEFINED, 0, &working);
         if (working != MPI_COMM_NULL) {
-            status = run_slabs(working, variant, task);
+            status = run_slabs(working, call.variant, &task);
             MPI_Comm_free(&working);
         }
         status = agreed(comm, status);
@@ -141,9 +140,15 @@ static parlab_status run_stencil(MPI_Comm callers, const struct variant *variant
 parlab_status parlab_mpi_diffusion(MPI_Comm comm, float *rows, int64_t nx, int64_t count,
                                    int64_t steps, const parlab_options *options)
 {
-    const struct variant *tuned = &pl_mpi_diffusion_tuned;
-    struct task task;
-    const parlab_status status =
-        pl_stencil_task(&task, tuned, rows, 2, (const int64_t[]){nx, count, 1}, steps);
-    return run_stencil(comm, tuned, &task, options, status);
+    return run_stencil(comm,
+                       (struct stencil_call){
+                           &pl_mpi_diffusion_tuned, rows, 2, {nx, count, 1}, steps, {0}, options});
+}
+
+parlab_status parlab_mpi_jacobi(MPI_Comm comm, float *planes, int64_t nx, int64_t ny, int64_t count,
+                                float weight, int64_t steps, const parlab_options *options)
+{
+    return run_stencil(
+        comm, (struct stencil_call){
+                  &pl_mpi_jacobi_tuned, planes, 3, {nx, ny, count}, steps, {weight}, options});
 }

@@ -20,6 +20,10 @@ extern "C" {
 parlab_status parlab_mpi_diffusion(MPI_Comm comm, float *rows, int64_t nx, int64_t count,
                                    int64_t steps, const parlab_options *options);
 
+/* parlab_jacobi(), likewise: this rank has planes[count][ny][nx]. */
+parlab_status parlab_mpi_jacobi(MPI_Comm comm, float *planes, int64_t nx, int64_t ny, int64_t count,
+                                float weight, int64_t steps, const parlab_options *options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -2,7 +2,12 @@ OMP_VARIANTS = \
     omp/diffusion/01_naive.c \
     omp/diffusion/02_simd.c \
     omp/diffusion/03_tuned.c \
-    omp/diffusion/student.c
+    omp/diffusion/student.c \
+    omp/jacobi/01_naive.c \
+    omp/jacobi/02_simd.c \
+    omp/jacobi/03_tiled.c \
+    omp/jacobi/04_tuned.c \
+    omp/jacobi/student.c
 
 PARLAB_VARIANTS = $(REFERENCES)
 bin_PROGRAMS += parlab
@@ -21,6 +26,6 @@ CLEANFILES += omp/registry.c
 # Without OpenMP the library still has the tuned kernels, on one thread.
 lib_LIBRARIES += libparlab.a
 libparlab_a_SOURCES = omp/library.c $(CORE_FILES) $(KERNEL_FILES) \
-    omp/diffusion/03_tuned.c
+    omp/diffusion/03_tuned.c omp/jacobi/04_tuned.c
 include_HEADERS += common/include/parlab.h
 pkgconfig_DATA += omp/parlab.pc

@@ -1,7 +1,7 @@
 # Each script is a series of cases, reported through Automake's TAP driver.
 TESTS = tests/mpi.test tests/ladders.test tests/checker.test tests/files.test tests/limits.test \
     tests/reference.test tests/cli.test tests/records.test tests/cuda.test tests/library.test \
-    tests/units.test
+    tests/units.test tests/jacobi.test
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = $(SHELL)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -38,7 +38,7 @@ check_PROGRAMS += tests/bin/library-cuda tests/bin/parlab-cuda-wrong
 endif
 tests_bin_library_cuda_SOURCES = tests/unit/library_cuda.c
 tests_bin_library_cuda_LDADD = libparlab-cuda.a $(CUDA_LIBS)
-tests_bin_parlab_cuda_wrong_SOURCES = tests/wrong/cuda.c tests/wrong/kernels.cu cuda/backend.c
+tests_bin_parlab_cuda_wrong_SOURCES = tests/wrong/cuda.c tests/wrong/kernels.cu $(CUDA_BACKEND)
 tests_bin_parlab_cuda_wrong_LDADD = libdriver.a $(CUDA_LIBS)
 
 installcheck-local:

@@ -3,6 +3,7 @@
  *     tool make FILE DESCR C|F VERSION SHAPE [fill VALUE | poke INDEX VALUE]
  *     tool sum FILE
  *     tool diffusion-sine-error FILE NX NY STEPS
+ *     tool jacobi-error FILE NX NY NZ [SINE-STEPS]
  *     tool peak-memory COMMAND... */
 #include <math.h>
 #include <stdint.h>
@@ -90,6 +91,13 @@ static FILE *open_floats(const char *path)
     return file;
 }
 
+/* What is missing or not finite counts as far off. */
+static float next_float(FILE *file)
+{
+    float value;
+    return fread(&value, sizeof value, 1, file) && isfinite(value) ? value : 1e9f;
+}
+
 static int sum(char **word)
 {
     FILE *file = open_floats(word[0]);
@@ -109,11 +117,31 @@ static int diffusion_sine_error(char **word)
     double worst = 0;
     for (long y = 0; y < ny; y++)
         for (long x = 0; x < nx; x++) {
-            float value;
-            if (!fread(&value, sizeof value, 1, file) || !isfinite(value))
-                value = 1e9f;
+            const float value = next_float(file);
             worst = fmax(worst, fabs(value / height - sin(kx * (double)x) * sin(ky * (double)y)));
         }
+    printf("%g\n", worst);
+    return fclose(file) != 0;
+}
+
+/* How far a Jacobi result is from height * the lowest sine mode, or from x^2 + y^2 - 2z^2. */
+static int jacobi_error(char **word)
+{
+    FILE *file = open_floats(word[0]);
+    const long n[3] = {whole(word[1]), whole(word[2]), whole(word[3])};
+    const double longest = fmax((double)n[0], fmax((double)n[1], (double)n[2])) - 1;
+    double worst = 0, factor = 0;
+    for (int axis = 0; axis < 3; axis++)
+        factor += cos(M_PI / (double)(n[axis] - 1)) / 3;
+    for (long i = 0; i < n[0] * n[1] * n[2]; i++) {
+        const long at[3] = {i % n[0], i / n[0] % n[1], i / n[0] / n[1]};
+        double wanted = word[4] ? pow(factor, (double)whole(word[4]))
+                                : (double)(at[0] * at[0] + at[1] * at[1] - 2 * at[2] * at[2]) /
+                                      longest / longest;
+        for (int axis = 0; word[4] && axis < 3; axis++)
+            wanted *= sin(M_PI * (double)at[axis] / (double)(n[axis] - 1));
+        worst = fmax(worst, fabs(next_float(file) - wanted));
+    }
     printf("%g\n", worst);
     return fclose(file) != 0;
 }
@@ -142,6 +170,7 @@ int main(int argc, char **argv)
     } jobs[] = {{"make", 5, make},
                 {"sum", 1, sum},
                 {"diffusion-sine-error", 4, diffusion_sine_error},
+                {"jacobi-error", 4, jacobi_error},
                 {"peak-memory", 1, peak_memory}};
     for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++)
         if (argc >= 2 + jobs[i].words && !strcmp(argv[1], jobs[i].name))

@@ -80,6 +80,15 @@ static inline bool box_contains(struct box outer, struct box inner)
     return box_volume(box_meet(outer, inner)) == box_volume(inner);
 }
 
+/* The cells of the box at one coordinate of an axis; none if that is outside it. */
+static inline struct box box_layer(struct box box, int axis, int64_t at)
+{
+    struct box layer = box;
+    layer.lo[axis] = at;
+    layer.hi[axis] = at + 1;
+    return box_meet(layer, box);
+}
+
 /* Part `index` of `parts` along one axis. The first parts take the remainder, a layer each. */
 static inline struct box box_cut(struct box box, int axis, int64_t parts, int64_t index)
 {

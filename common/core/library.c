@@ -1,5 +1,6 @@
 #include "core/library.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "problems/stencil.h"
@@ -16,24 +17,8 @@ const char *parlab_status_text(parlab_status status)
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }
 
-parlab_status pl_stencil_task(struct task *task, const struct variant *variant, float *field,
-                              int dims, const int64_t size[AXES], int64_t steps)
-{
-    *task = (struct task){.size = {size[X], size[Y], size[Z]}, .steps = steps};
-    task_defaults(task, variant);
-    ptrdiff_t bytes = sizeof *field;
-    for (int axis = 0; axis < AXES; axis++)
-        if (size[axis] < 0 || __builtin_mul_overflow(bytes, size[axis], &bytes))
-            return PARLAB_INVALID_ARGUMENT;
-    if (steps < 0 || steps > INT64_MAX / 2 || (bytes && !field))
-        return PARLAB_INVALID_ARGUMENT;
-    stencil_declare(task, dims);
-    task->array[NOW].data = field;
-    return PARLAB_OK;
-}
-
-parlab_status pl_apply_options(struct task *task, const parlab_options *options,
-                               int default_threads)
+static parlab_status apply_options(struct task *task, const parlab_options *options,
+                                   int default_threads)
 {
     parlab_options known = PARLAB_OPTIONS_INIT;
     if (options) {
@@ -49,4 +34,24 @@ parlab_status pl_apply_options(struct task *task, const parlab_options *options,
         return PARLAB_INVALID_ARGUMENT;
     task->threads = known.threads ? (int)known.threads : default_threads;
     return pl_isa_choose(&task->isa) ? PARLAB_OK : PARLAB_UNAVAILABLE;
+}
+
+parlab_status pl_stencil_task(struct task *task, const struct stencil_call *call,
+                              int default_threads)
+{
+    *task = (struct task){.steps = call->steps};
+    task_defaults(task, call->variant);
+    ptrdiff_t bytes = sizeof(float);
+    for (int axis = 0; axis < AXES; axis++)
+        if ((task->size[axis] = call->size[axis]) < 0 ||
+            __builtin_mul_overflow(bytes, call->size[axis], &bytes))
+            return PARLAB_INVALID_ARGUMENT;
+    for (int i = 0; i < MAX_PARAMETERS; i++)
+        if (!isfinite(task->parameter[i] = call->parameter[i]))
+            return PARLAB_INVALID_ARGUMENT;
+    if (call->steps < 0 || call->steps > INT64_MAX / 2 || (bytes && !call->field))
+        return PARLAB_INVALID_ARGUMENT;
+    stencil_declare(task, call->dims);
+    task->array[NOW].data = call->field;
+    return apply_options(task, call->options, default_threads);
 }

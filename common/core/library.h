@@ -5,10 +5,19 @@
 #include "core/task.h"
 #include "parlab.h"
 
-/* Checks the arguments, and fills in a one-worker task whose NOW is `field`. Sizes may be 0. */
-parlab_status pl_stencil_task(struct task *task, const struct variant *variant, float *field,
-                              int dims, const int64_t size[AXES], int64_t steps);
-parlab_status pl_apply_options(struct task *task, const parlab_options *options,
-                               int default_threads);
+/* A stencil call's arguments, as the caller gave them. */
+struct stencil_call {
+    const struct variant *variant;
+    float *field;
+    int dims;
+    int64_t size[AXES]; /* may be 0 */
+    int64_t steps;
+    double parameter[MAX_PARAMETERS];
+    const parlab_options *options;
+};
+
+/* Checks the call, and fills in a one-worker task whose NOW is the field. */
+parlab_status pl_stencil_task(struct task *task, const struct stencil_call *call,
+                              int default_threads);
 
 #endif

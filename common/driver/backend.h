@@ -23,6 +23,8 @@ struct device {
     void (*release)(void *memory);
     /* In any direction. Adds to *seconds and returns a status. */
     int (*copy)(void *to, const void *from, size_t bytes, double *seconds);
+    /* The largest |a[i] - b[i]|, or NaN if any is. Returns a status. */
+    int (*largest_difference)(const float *a, const float *b, int64_t count, float *largest);
 };
 
 struct backend {

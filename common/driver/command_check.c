@@ -56,6 +56,9 @@ static int try_trials(struct job job, struct score *score)
             struct job attempt = job;
             memcpy(attempt.task.size, trial->size, sizeof trial->size);
             attempt.task.steps = trial->steps;
+            for (int i = 0; i < MAX_PARAMETERS; i++)
+                if (trial->parameter[i] != 0)
+                    attempt.task.parameter[i] = trial->parameter[i];
             if (scrambled)
                 scramble_knobs(&attempt, random_bits(key, score->runs));
             if (!(status = job_set_init(&attempt, trial->init)))

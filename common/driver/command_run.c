@@ -1,4 +1,5 @@
 /* `parlab PROBLEM`: runs every job of a sweep and reports each as it finishes. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,6 +66,9 @@ static int run_sweep(const struct options *options, const struct sweep *sweep)
         if (measurement.verdict.outcome == CHECK_FAILED) {
             report_wrong_result(job, &measurement);
             outcome = REPORTED;
+        } else if (job_tolerance(job) > 0 && !measurement.ending.converged) {
+            warning("%s has not converged to %g by the cap of %" PRId64 " sweeps; raise --steps",
+                    job->variant->name, job_tolerance(job), job->task.steps);
         }
     }
     return outcome;

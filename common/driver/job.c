@@ -93,6 +93,12 @@ const char *job_refusal(const struct job *job)
     return agree(why ? fail(BAD_INPUT, "%s", why) : DONE) ? failure_message() : NULL;
 }
 
+double job_tolerance(const struct job *job)
+{
+    const struct stop_rule *rule = job->problem->stop_rule;
+    return rule ? job->task.parameter[rule->tolerance] : 0;
+}
+
 static void put_quoted(FILE *out, const char *word)
 {
     const char *c = word;

@@ -22,6 +22,13 @@ struct job {
     struct task task;
 };
 
+/* How a run ended. */
+struct ending {
+    int64_t steps;      /* that were taken */
+    double last_change; /* NaN without a tolerance */
+    bool converged;
+};
+
 struct measurement {
     time_t began;
     int count;
@@ -29,6 +36,7 @@ struct measurement {
     struct timing median; /* each part's own */
     double spread;        /* (slowest - fastest) / median */
     double memory;        /* bytes of arrays and scratch on the rank that has most */
+    struct ending ending;
     struct work work;
     double rate; /* NaN after a failed check */
     struct verdict verdict;
@@ -43,6 +51,8 @@ int job_set_threads(struct job *job, int threads);
 int job_lay_out(struct job *job);
 /* Why the variant cannot run the job, or NULL. Collective. */
 const char *job_refusal(const struct job *job);
+/* 0 if the job runs all its steps. */
+double job_tolerance(const struct job *job);
 /* A shell command that runs this job alone. Free it. */
 char *job_command(const struct job *job);
 
@@ -63,6 +73,10 @@ int job_fill(struct job *job, struct timing *timing);
 int job_fetch(const struct job *job, struct timing *timing);
 double job_bytes(const struct job *job);
 void job_release(struct job *job, bool keep_for_check);
+
+/* job_steps.c */
+/* One run from the arrays as they stand, with snapshots if asked. Collective. */
+int job_take_steps(struct job *job, bool with_frames, struct timing *timing, struct ending *ending);
 
 /* job_run.c */
 /* Times, checks and saves. A wrong result is in the verdict. Collective; free the samples. */

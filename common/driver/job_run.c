@@ -1,11 +1,7 @@
 /* Running one job: fill, run, and again; then check the last run's result, and save it. */
-#include <inttypes.h>
-#include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "driver/job.h"
 #include "driver/progress.h"
@@ -22,43 +18,9 @@ static void announce(const struct job *job, const char *phase, const int64_t *do
                   done, job->task.steps);
 }
 
-/* out.npy after 100 steps is out-000100.npy. */
-static int save_frame(const struct job *job, int64_t step)
-{
-    const char *output = job->options->output;
-    size_t stem = strlen(output);
-    if (stem >= 4 && !strcasecmp(output + stem - 4, ".npy"))
-        stem -= 4;
-    const int digits = (int)max64(6, (int64_t)strlen(label("%" PRId64, job->task.steps).text));
-    char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%.*s-%0*" PRId64 ".npy", (int)stem, output, digits, step);
-
-    struct timing untimed = {0};
-    const int status = job_fetch(job, &untimed);
-    return status ? status : job_save(job, path);
-}
-
-/* The variant sees a run with snapshots as several shorter runs. The clock stops between them. */
-static int run_steps(struct job *job, bool with_frames, struct timing *timing)
-{
-    struct task *task = &job->task;
-    const int64_t steps = task->steps, every = job->options->snapshot_every;
-    int64_t done = 0;
-    int status;
-    do {
-        const int64_t now = every ? min64(every, steps - done) : steps;
-        task->steps = now;
-        status = agree(backend.run(job->variant, task, timing));
-        task->steps = steps;
-        done += now;
-        if (status == DONE && with_frames && every && now == every)
-            status = save_frame(job, done);
-    } while (status == DONE && done < steps);
-    return status;
-}
-
 /* Runs are numbered from -warmup, so that the timed ones start at 0. */
-static int run_once(struct job *job, int run, int runs, struct timing *timing)
+static int run_once(struct job *job, int run, int runs, struct timing *timing,
+                    struct ending *ending)
 {
     const int warmup = job->options->warmup;
     *timing = (struct timing){0};
@@ -71,7 +33,7 @@ static int run_once(struct job *job, int run, int runs, struct timing *timing)
 
     job->task.steps_done = 0;
     announce(job, run < 0 ? "warming up" : label("run %d", run + 1).text, &job->task.steps_done);
-    status = run_steps(job, run == runs - 1, timing);
+    status = job_take_steps(job, run == runs - 1, timing, ending);
     timing->run = team_max(timing->run);
     timing->communication = team_max(timing->communication);
     return status ? status : job_fetch(job, timing);
@@ -123,7 +85,7 @@ static int measure(struct job *job, struct measurement *m)
     double total = 0;
     for (int run = -options->warmup; status == DONE && run < runs; run++) {
         struct timing timing;
-        status = run_once(job, run, runs, &timing);
+        status = run_once(job, run, runs, &timing, &m->ending);
         if (run < 0)
             continue;
         timings[m->count++] = timing;
@@ -145,7 +107,8 @@ int job_run(struct job job, struct measurement *m)
         status = measure(&job, m);
     job_release(&job, true);
 
-    if (status == DONE && job.check != CHECK_MODE_OFF) {
+    job.task.steps = m->ending.steps;
+    if (status == DONE) {
         announce(&job, "checking", NULL);
         status = job.problem->check(&job, &m->verdict);
     }

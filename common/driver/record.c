@@ -74,6 +74,18 @@ static void put_costs(struct writer *writer, const struct measurement *m)
     put_number(writer, "copy_out_seconds", backend.device ? median->copy_out : NAN);
 }
 
+static void put_ending(struct writer *writer, const struct job *job, const struct ending *ending)
+{
+    const bool solving = job_tolerance(job) > 0;
+    put_number(writer, "sweeps", (double)ending->steps);
+    put_number(writer, "step_cap", solving ? (double)job->task.steps : NAN);
+    put_number(writer, "last_change", ending->last_change);
+    if (solving)
+        put_bool(writer, "converged", ending->converged);
+    else
+        put_text(writer, "converged", NULL);
+}
+
 static void put_verdict(struct writer *writer, const struct verdict *verdict)
 {
     const bool failed = verdict->outcome == CHECK_FAILED;
@@ -124,7 +136,7 @@ void put_job(struct writer *writer, const struct job *job, const struct measurem
     put_text(writer, "backend", job->backend);
     put_text(writer, "variant", job->variant->name);
     put_size(writer, job->task.size, job->problem->dims);
-    put_number(writer, "steps", job->problem->steps == NO_STEPS ? NAN : (double)job->task.steps);
+    put_number(writer, "steps", job->problem->steps == NO_STEPS ? NAN : (double)m->ending.steps);
     put_number(writer, "threads", job->task.threads);
     put_number(writer, "ranks", team.ranks);
     put_number(writer, "seconds", m->median.run);
@@ -132,6 +144,8 @@ void put_job(struct writer *writer, const struct job *job, const struct measurem
     put_number(writer, "rate", m->rate);
     put_text(writer, "unit", job->problem->unit);
     put_verdict(writer, &m->verdict);
+    if (job->problem->stop_rule)
+        put_ending(writer, job, &m->ending);
     put_settings(writer, job);
     put_costs(writer, m);
     put_provenance(writer, job, m->began);

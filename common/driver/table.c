@@ -54,6 +54,9 @@ static void print_title(const struct job *job)
     for (int which = 0; which < SETTINGS; which++)
         if (!widths[which] && setting(job, which).text[0])
             printf(", %s %s", setting_names[which], setting(job, which).text);
+    for (int i = 0; i < MAX_PARAMETERS; i++)
+        if (job->task.parameter[i] != 0)
+            printf(", %s %g", job->problem->parameters[i].name, job->task.parameter[i]);
     if (backend.distributed)
         printf(", ranks %d", team.ranks);
     if (backend.device)
@@ -147,4 +150,8 @@ void table_row(const struct job *jobs, int count, int row, const struct measurem
     if (backend.device)
         results[OVERHEAD] = seconds_label(median->copy_in + median->copy_out);
     print_line(settings, results);
+    if (isfinite(m->ending.last_change))
+        printf("  %s after %" PRId64 " sweeps; the last changed a cell by at most %.3g\n",
+               m->ending.converged ? "converged" : "stopped at the cap", m->ending.steps,
+               m->ending.last_change);
 }

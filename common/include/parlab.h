@@ -40,6 +40,11 @@ typedef struct parlab_options {
 parlab_status parlab_diffusion(float *field, int64_t nx, int64_t ny, int64_t steps,
                                const parlab_options *options);
 
+/* Sweeps field[nz][ny][nx] in place. Each sweep, every cell but the outermost becomes
+ * weight * (z-1 + z+1 + y-1 + y+1 + x-1 + x+1). Allocates a second grid for the call. */
+parlab_status parlab_jacobi(float *field, int64_t nx, int64_t ny, int64_t nz, float weight,
+                            int64_t steps, const parlab_options *options);
+
 #ifdef __cplusplus
 }
 #endif

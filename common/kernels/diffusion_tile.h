@@ -15,6 +15,7 @@
  * levels share one ring of 2 * depth + BATCH rows, and row y of level l is in slot y - l. */
 #include "kernels/diffusion_tiling.h"
 #include "kernels/folded_row.h"
+#include "kernels/simd.h"
 
 /* Each row of a batch keeps two vectors in registers. */
 enum { BATCH = REGISTERS / 4 };
@@ -36,8 +37,7 @@ struct strip {
 SIMD_TARGET static ALWAYS_INLINE void step_batch(vec *const rows[BATCH + 2], int64_t n,
                                                  const float *upcoming)
 {
-    static const volatile float opaque_one = 1; /* or the compiler turns a * 1 + b into a + b */
-    const vec one = opaque_one + (vec){0};
+    const vec one = opaque_one();
     vec *row[BATCH + 2], west[BATCH], centre[BATCH];
     memcpy(row, rows, sizeof row);
 #pragma GCC unroll 8
@@ -132,16 +132,6 @@ static struct strip open_strip(const struct tile *tile)
     return strip;
 }
 
-/* Moves on by a batch: the rows just written out become the room for the next to be read. */
-static void turn_ring(struct strip *strip)
-{
-    const size_t kept = 2 * (size_t)strip->tile->depth;
-    vec *done[BATCH];
-    memcpy(done, strip->ring, sizeof done);
-    memmove(strip->ring, strip->ring + BATCH, kept * sizeof(vec *));
-    memcpy(strip->ring + kept, done, sizeof done);
-}
-
 SIMD_TARGET void SIMD_NAME(pl_diffusion_tile)(const struct tile *tile)
 {
     struct strip strip = open_strip(tile);
@@ -158,6 +148,6 @@ SIMD_TARGET void SIMD_NAME(pl_diffusion_tile)(const struct tile *tile)
         }
         for (int64_t row = max64(y - depth, top); row < min64(y - depth + BATCH, bottom); row++)
             write_row(&strip, strip.ring[row - (y - depth)], row);
-        turn_ring(&strip);
+        turn_ring(strip.ring, 2 * tile->depth, BATCH);
     }
 }

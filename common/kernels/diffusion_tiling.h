@@ -7,14 +7,13 @@
 enum { DIFFUSION_MAX_DEPTH = 64, DIFFUSION_MAX_BATCH = 8 };
 
 /* Ten rows of the default width, a batch and its two neighbours, fit a 32 KiB L1 cache. */
-enum { KNOB_DEPTH, KNOB_WIDTH };
+/* clang-format off */
 #define DIFFUSION_TILE_KNOBS                                                                       \
-    {                                                                                              \
-        {"depth", 32, 1, DIFFUSION_MAX_DEPTH, "most steps per pass over the grid"},                \
-            {"width", 768, 144, 16384, "cells across a strip, its overlap included"},              \
-    }
+    {{"depth", 32, 1, DIFFUSION_MAX_DEPTH, "most steps per pass over the grid"},                   \
+     {"width", 768, 144, 16384, "cells across a strip, its overlap included"}}
+/* clang-format on */
 
-struct tiling pl_diffusion_tiling(const struct task *task, int depth);
+tiling_rule pl_diffusion_tiling;
 size_t pl_diffusion_scratch(const struct task *task);
 
 tile_kernel pl_diffusion_tile_portable, pl_diffusion_tile_avx2, pl_diffusion_tile_avx512;

@@ -34,3 +34,16 @@ SIMD_TARGET static ALWAYS_INLINE void transpose(vec v[LANES])
         v[i + 4] = _mm256_permute2f128_ps(q[i], q[i + 4], 0x31);
     }
 }
+
+/* AVX2 shifts within 128-bit halves, so first make the vector that straddles the two. */
+SIMD_TARGET static ALWAYS_INLINE vec west_neighbours(vec first, vec second)
+{
+    const vec between = _mm256_permute2f128_ps(first, second, 0x21);
+    return (vec)_mm256_alignr_epi8((__m256i)second, (__m256i)between, 12);
+}
+
+SIMD_TARGET static ALWAYS_INLINE vec east_neighbours(vec first, vec second)
+{
+    const vec between = _mm256_permute2f128_ps(first, second, 0x21);
+    return (vec)_mm256_alignr_epi8((__m256i)between, (__m256i)first, 4);
+}

@@ -30,3 +30,13 @@ SIMD_TARGET static ALWAYS_INLINE void transpose(vec v[LANES])
             v[i] = mixed[i];
     }
 }
+
+SIMD_TARGET static ALWAYS_INLINE vec west_neighbours(vec first, vec second)
+{
+    return (vec)_mm512_alignr_epi32((__m512i)second, (__m512i)first, LANES - 1);
+}
+
+SIMD_TARGET static ALWAYS_INLINE vec east_neighbours(vec first, vec second)
+{
+    return (vec)_mm512_alignr_epi32((__m512i)second, (__m512i)first, 1);
+}

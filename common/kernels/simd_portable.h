@@ -23,3 +23,15 @@ static ALWAYS_INLINE void transpose(vec v[LANES])
     for (int i = 0; i < LANES; i++)
         v[i] = (vec){a[i], b[i], c[i], d[i]};
 }
+
+/* Given two consecutive vectors of a row: the west neighbours of the second's cells, and the east
+ * neighbours of the first's. */
+static ALWAYS_INLINE vec west_neighbours(vec first, vec second)
+{
+    return (vec){first[3], second[0], second[1], second[2]};
+}
+
+static ALWAYS_INLINE vec east_neighbours(vec first, vec second)
+{
+    return (vec){first[1], first[2], first[3], second[0]};
+}

@@ -29,6 +29,16 @@ void pl_run_tiles(const struct task *task, const struct tiling *tiling, enum til
     }
 }
 
+void pl_run_passes(struct task *task, tiling_rule *tiling_for)
+{
+    for (int64_t left = task->steps; left > 0;) {
+        const struct tiling tiling = tiling_for(task, pass_depth(left, task->knob[KNOB_DEPTH]));
+        pl_run_tiles(task, &tiling, ALL_TILES);
+        swap_grids(task, tiling.depth);
+        left -= tiling.depth;
+    }
+}
+
 /* Long tiles recompute less; short ones leave threads less to wait for at the end of a pass. */
 void pl_balance_tiles(const struct task *task, struct tiling *tiling, int axis)
 {

@@ -21,6 +21,14 @@ struct parameter {
     double fallback, min, max;
 };
 
+/* For problems that can stop before --steps, once a step changes little. */
+struct stop_rule {
+    int tolerance; /* the parameter that holds it; 0 there means never */
+    int interval;  /* the change is tested after each multiple of this, and after the last step */
+    /* The largest change in the step that was just run on its own. Collective. */
+    int (*last_change)(const struct job *job, double *change);
+};
+
 struct work {
     double units; /* per second, this is the rate */
     double flops;
@@ -42,6 +50,7 @@ struct trial {
     int64_t size[AXES];
     int64_t steps;
     const char *init;
+    double parameter[MAX_PARAMETERS]; /* 0: the default */
 };
 
 struct problem {
@@ -55,6 +64,7 @@ struct problem {
     const struct init *inits;    /* the default first; ends with an empty entry */
     const struct trial *awkward; /* likewise ends with an empty entry */
     struct parameter parameters[MAX_PARAMETERS];
+    const struct stop_rule *stop_rule; /* optional */
     int inputs; /* the first arrays, which --input or --init fills; others start as zeros */
     int result; /* the array that is checked and written */
 
@@ -65,7 +75,7 @@ struct problem {
     struct work (*work)(const struct job *job);
 
     /* Every rank calls these two together. They return an agreed status; a wrong result is a
-     * verdict, not a status. */
+     * verdict, not a status. Even with --check off, `check` fails a result that overflowed. */
     int (*inspect_input)(struct job *job);
     int (*check)(const struct job *job, struct verdict *verdict);
     /* The memory that `check` adds on this rank. */

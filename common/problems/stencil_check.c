@@ -61,6 +61,8 @@ static struct plan choose_plan(const struct job *job)
 
     const int64_t edge = min64(max64(32, steps / 2), 128);
     const struct plan sampled = {SAMPLED, {edge, edge, edge}, steps};
+    if (job->check == CHECK_MODE_OFF) /* only a cell that is not finite is looked into */
+        return sampled;
     if (job->check == CHECK_MODE_AUTO && share * (double)steps > FULL_BUDGET &&
         widest_cone(grid, &sampled) < share)
         return sampled;
@@ -189,6 +191,8 @@ static int check_samples(struct tally *tally, const struct plan *plan)
     const int64_t bad = scan_own_cells(&result, job->helpers).first_bad;
     if (bad != NO_CELL)
         return check_window(tally, plan, cell_box(result.shape, bad));
+    if (job->check == CHECK_MODE_OFF)
+        return DONE;
 
     const uint64_t key = random_key(job->seed, STREAM_WINDOWS) + (uint64_t)team.rank;
     struct box seen[MOST_SAMPLES];
@@ -224,10 +228,13 @@ static void explain(const struct tally *tally, struct verdict *verdict)
 {
     const struct label cell = cell_label(&tally->job->task.array[NOW], tally->first_wrong);
     if (!isfinite(tally->wanted)) {
+        const struct label *cause = &tally->stencil->why_it_grows;
         snprintf(verdict->why, sizeof verdict->why,
                  "the run diverged: values overflow float32, in the reference too, and %s is not "
-                 "finite. The input reaches %.3g in magnitude",
-                 cell.text, tally->job->magnitude);
+                 "finite. %s",
+                 cell.text,
+                 cause->text[0] ? cause->text
+                                : label("The input reaches %.3g", tally->job->magnitude).text);
         return;
     }
     const struct label allowed = tally->allowed < 0
@@ -252,7 +259,9 @@ int stencil_check(const struct job *job, const struct stencil *stencil, struct v
 
     verdict->coverage = team_sum(tally.compared) / (double)box_volume(box_whole(job->task.size));
     verdict->max_error = team_max(tally.max_error);
-    verdict->outcome = team_sum(tally.differing) > 0 ? CHECK_CLOSE : CHECK_IDENTICAL;
+    verdict->outcome = job->check == CHECK_MODE_OFF    ? CHECK_OFF
+                       : team_sum(tally.differing) > 0 ? CHECK_CLOSE
+                                                       : CHECK_IDENTICAL;
     verdict->wrong_index = (int64_t)team_min((double)tally.first_wrong);
     if (verdict->wrong_index != NO_CELL) {
         const bool mine = tally.first_wrong == verdict->wrong_index;

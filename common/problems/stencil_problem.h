@@ -12,6 +12,7 @@ struct stencil {
                      const double *parameter);
     /* How far rounding alone can take a variant that adds in another order. */
     double (*rounding_bound)(const struct job *job);
+    struct label why_it_grows; /* said after an overflow, if the stencil itself is to blame */
 };
 
 /* stencil_input.c */
@@ -49,6 +50,9 @@ int64_t cell_index(const int64_t shape[AXES], int64_t x, int64_t y, int64_t z);
 struct box cell_box(const int64_t shape[AXES], int64_t index);
 /* Such as "index 81 (y=2, x=7)". */
 struct label cell_label(const struct array *grid, int64_t index);
+
+/* stencil_change.c */
+int stencil_last_change(const struct job *job, double *change);
 
 /* stencil_check.c */
 int stencil_check(const struct job *job, const struct stencil *stencil, struct verdict *verdict);

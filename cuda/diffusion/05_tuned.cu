@@ -233,11 +233,8 @@ const Kernel kernels[] = {
 
 void run(task *task)
 {
-    int device = 0, multiprocessors = 1;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
-    const bool paired = task->size[X] % 2 == 0 &&
-                        ((uintptr_t)floats(task, NOW) | (uintptr_t)floats(task, NEXT)) % 8 == 0;
+    const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount);
+    const bool paired = rows_aligned<float2>(task);
 
     for (int64_t left = task->steps; left > 0;) {
         int depth = 1;

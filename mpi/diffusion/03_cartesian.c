@@ -9,14 +9,6 @@
 
 enum { SIDES = 4 };
 
-/* One layer of the block, along an axis. */
-static struct box layer(struct box own, int axis, int64_t at)
-{
-    own.lo[axis] = at;
-    own.hi[axis] = at + 1;
-    return own;
-}
-
 static void run(struct task *task)
 {
     const struct array *now = &task->array[NOW];
@@ -35,9 +27,12 @@ static void run(struct task *task)
     for (int side = 0; side < SIDES; side++) {
         const int axis = side / 2, outwards = side % 2 ? +1 : -1;
         const int64_t at = side % 2 ? own.hi[axis] - 1 : own.lo[axis];
-        edge[side] = layer(own, axis, at);
+        edge[side] = box_layer(own, axis, at);
         send[side] = pl_box_type(now->held, edge[side], FLOAT32);
-        receive[side] = pl_box_type(now->held, layer(own, axis, at + outwards), FLOAT32);
+        struct box halo = edge[side];
+        halo.lo[axis] += outwards;
+        halo.hi[axis] += outwards;
+        receive[side] = pl_box_type(now->held, halo, FLOAT32);
     }
 
     for (int64_t step = 0; step < task->steps; step++) {

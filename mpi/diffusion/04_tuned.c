@@ -8,11 +8,6 @@
 #include "deep_halo.h"
 #include "kernels/diffusion_tiling.h"
 
-static void share(struct task *task)
-{
-    pl_share_deep(task, task->knob[KNOB_DEPTH]);
-}
-
 static void run(struct task *task)
 {
     run_with_deep_halos(task, pl_diffusion_tiling);
@@ -27,6 +22,6 @@ VARIANT(mpi, diffusion, tuned) = {
     .per_isa = true,
     .first_touch = true,
     .knobs = DIFFUSION_TILE_KNOBS,
-    .share = share,
+    .share = share_with_deep_halos,
     .scratch = pl_diffusion_scratch,
 };

@@ -13,17 +13,10 @@
  * kernels/tiling.c hands the strips to threads; kernels/diffusion_tile.h computes one.
  * What limits it: the vector units, at five operations a cell. */
 #include "kernels/diffusion_tiling.h"
-#include "problems/stencil.h"
 
 static void run(struct task *task)
 {
-    for (int64_t left = task->steps; left > 0;) {
-        const int depth = pass_depth(left, task->knob[KNOB_DEPTH]);
-        const struct tiling tiling = pl_diffusion_tiling(task, depth);
-        pl_run_tiles(task, &tiling, ALL_TILES);
-        swap_grids(task, depth);
-        left -= depth;
-    }
+    pl_run_passes(task, pl_diffusion_tiling);
 }
 
 VARIANT(omp, diffusion, tuned) = {

@@ -1,5 +1,6 @@
 /* parlab.h, from the outside. */
 #include <fenv.h>
+#include <math.h>
 #include <parlab.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -53,6 +54,23 @@ static void random_case(bool hostile)
     free(memory);
 }
 
+static void random_jacobi(bool hostile)
+{
+    const int64_t nx = roll(1, 70), ny = roll(1, 70), nz = roll(1, 30), steps = roll(0, 20);
+    const float weight = (float)roll(-10, 20) / 64;
+    CASE("%dx%dx%d, %d steps", (int)nx, (int)ny, (int)nz, (int)steps);
+    set_mode(false);
+    float *wanted = random_cells(nx * ny * nz, hostile ? 1e-38f : 1),
+          *field = copy_of(wanted, nx * ny * nz);
+    plain_jacobi(wanted, nx, ny, nz, weight, steps);
+    set_mode(hostile);
+    EXPECT(parlab_jacobi(field, nx, ny, nz, NAN, steps, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_jacobi(field, nx, ny, nz, weight, steps, NULL) == PARLAB_OK);
+    EXPECT(same_cells(field, wanted, nx * ny * nz));
+    free(wanted);
+    free(field);
+}
+
 static void refusals(void)
 {
     float field[9] = {0, 0, 0, 0, 5, 0, 0, 0, 0};
@@ -85,8 +103,10 @@ static void refusals(void)
 int main(void)
 {
     refusals();
-    for (int i = 0; i < 40; i++)
+    for (int i = 0; i < 40; i++) {
         random_case(i % 8 == 0);
+        random_jacobi(i % 8 == 0);
+    }
 
     float field[9] = {0};
     set_mode(true);

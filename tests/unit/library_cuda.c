@@ -42,6 +42,18 @@ static void random_case(cudaStream_t stream)
     expect_same_and_free(p, stream);
 }
 
+static void random_jacobi(cudaStream_t stream)
+{
+    const int64_t nx = roll(1, 50) * (roll(0, 1) ? 4 : 3), ny = roll(1, 170), nz = roll(1, 40),
+                  steps = roll(0, 13);
+    CASE("%dx%dx%d, %d steps", (int)nx, (int)ny, (int)nz, (int)steps);
+    const struct placed p = place(nx * ny * nz, stream);
+    EXPECT(parlab_cuda_jacobi(stream, p.device + p.offset, nx, ny, nz, 0.3f, steps, NULL) ==
+           PARLAB_OK);
+    plain_jacobi(p.host + p.offset, nx, ny, nz, 0.3f, steps);
+    expect_same_and_free(p, stream);
+}
+
 static void refusals(cudaStream_t stream)
 {
     float on_host[9] = {0};
@@ -57,8 +69,10 @@ int main(void)
     cudaStream_t stream; /* one that the default stream does not wait for */
     EXPECT(!cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     refusals(stream);
-    for (int i = 0; i < 100; i++)
+    for (int i = 0; i < 100; i++) {
         random_case(stream);
+        random_jacobi(stream);
+    }
     EXPECT(!cudaStreamDestroy(stream));
     return 0;
 }

@@ -39,6 +39,21 @@ static void random_case(MPI_Comm comm)
     free(rows);
 }
 
+static void random_jacobi(MPI_Comm comm)
+{
+    int64_t first, count;
+    const int64_t nz = deal(comm, 14, &first, &count), nx = roll(1, 40), ny = roll(1, 60),
+                  steps = roll(0, 19);
+    CASE("%dx%dx%d, %d steps, planes from %d", (int)nx, (int)ny, (int)nz, (int)steps, (int)first);
+    float *wanted = random_cells(nx * ny * nz, 1),
+          *planes = copy_of(wanted + first * nx * ny, count * nx * ny);
+    plain_jacobi(wanted, nx, ny, nz, 0.25f, steps);
+    EXPECT(parlab_mpi_jacobi(comm, planes, nx, ny, count, 0.25f, steps, NULL) == PARLAB_OK);
+    EXPECT(same_cells(planes, wanted + first * nx * ny, count * nx * ny));
+    free(wanted);
+    free(planes);
+}
+
 /* A mistake on the last rank is refused on all. */
 static void refusals(int rank, int ranks)
 {
@@ -50,6 +65,7 @@ static void refusals(int rank, int ranks)
            PARLAB_INVALID_ARGUMENT);
     EXPECT(parlab_mpi_diffusion(MPI_COMM_WORLD, rows, 3 + last, 3, 1, NULL) == if_several);
     EXPECT(parlab_mpi_diffusion(MPI_COMM_WORLD, rows, 3, 3, last, NULL) == if_several);
+    EXPECT(parlab_mpi_jacobi(MPI_COMM_WORLD, rows, 2, 2, 3, last, 1, NULL) == if_several);
     EXPECT(parlab_mpi_diffusion(MPI_COMM_WORLD, rows, 3, last ? INT64_C(1) << 55 : 3, 1, NULL) ==
            PARLAB_NO_MEMORY);
 }
@@ -67,8 +83,10 @@ int main(int argc, char **argv)
     MPI_Irecv(&note, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &request);
     MPI_Comm backwards;
     MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &backwards);
-    for (int i = 0; i < 20; i++)
+    for (int i = 0; i < 20; i++) {
         random_case(i % 2 ? backwards : MPI_COMM_WORLD);
+        random_jacobi(MPI_COMM_WORLD);
+    }
     refusals(rank, ranks);
     MPI_Send(&ranks, 1, MPI_INT, rank, 0, MPI_COMM_WORLD);
     MPI_Wait(&request, MPI_STATUS_IGNORE);

@@ -39,4 +39,18 @@ static inline void plain_diffusion(float *field, int64_t nx, int64_t ny, int64_t
     }
 }
 
+static inline void plain_jacobi(float *field, int64_t nx, int64_t ny, int64_t nz, float weight,
+                                int64_t steps)
+{
+    const int64_t plane = nx * ny;
+    for (int64_t step = 0; step < steps; step++) {
+        float *old = copy_of(field, plane * nz);
+        for (int64_t i = plane; i < plane * (nz - 1); i++)
+            if (i % nx > 0 && i % nx < nx - 1 && i % plane >= nx && i % plane < plane - nx)
+                field[i] = weight * (old[i - plane] + old[i + plane] + old[i - nx] + old[i + nx] +
+                                     old[i - 1] + old[i + 1]);
+        free(old);
+    }
+}
+
 #endif

@@ -5,12 +5,13 @@
 #include "driver/registry.h"
 #include "problems/diffusion/diffusion.h"
 
-extern const struct problem diffusion_problem;
+extern const struct problem diffusion_problem, jacobi_problem;
 
 /* Unless they say otherwise they are not exact, so they get the leniency that a learner gets. */
 /* clang-format off */
-#define WRONG(name_, ...) \
-    {"test", &diffusion_problem, &(const struct variant){.name = name_, .idea = "", __VA_ARGS__}}
+#define WRONG_IN(problem, name_, ...) \
+    {"test", &(problem), &(const struct variant){.name = name_, .idea = "", __VA_ARGS__}}
+#define WRONG(...) WRONG_IN(diffusion_problem, __VA_ARGS__)
 /* clang-format on */
 
 enum { SLOW_STEP_NANOSECONDS = 20000000 };

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "entries.h"
+#include "problems/jacobi/jacobi.h"
 
 static void run_with(struct task *task, float (*update)(const float *, int64_t), int rows_skipped)
 {
@@ -80,6 +81,37 @@ static void slow(struct task *task)
     }
 }
 
+/* In double precision and another order. */
+static void sweep_loosely(const struct task *task, int planes_skipped)
+{
+    const int64_t row = task->size[X], plane = row * task->size[Y];
+    struct box box = own_interior(task);
+    box.hi[Z] -= planes_skipped;
+    FOR_ROWS (box, y, z)
+        for (int64_t x = box.lo[X]; x < box.hi[X]; x++) {
+            const float *c = array_at(&task->array[NOW], x, y, z);
+            const double sum = (double)c[1] + c[-1] + c[row] + c[-row] + c[plane] + c[-plane];
+            *(float *)array_at(&task->array[NEXT], x, y, z) =
+                (float)(task->parameter[WEIGHT] * sum);
+        }
+}
+
+static void jacobi_copying(struct task *task)
+{
+    for (int64_t step = 0; step < task->steps; step++) {
+        sweep_loosely(task, 0);
+        pl_array_copy(&task->array[NOW], &task->array[NEXT], task->array[NOW].own, 1);
+    }
+}
+
+static void jacobi_last_plane(struct task *task)
+{
+    for (int64_t step = 0; step < task->steps; step++) {
+        sweep_loosely(task, 1);
+        swap_grids(task, 1);
+    }
+}
+
 const struct entry registry[] = {
     WRONG("idle", .run = idle),
     WRONG("nan", .run = with_nan),
@@ -91,5 +123,8 @@ const struct entry registry[] = {
     WRONG("flushing", .run = flushing, .exact = true),
     WRONG("tiring", .run = tiring),
     WRONG("slow", .run = slow),
+    WRONG_IN(jacobi_problem, "idle", .run = idle),
+    WRONG_IN(jacobi_problem, "copying", .run = jacobi_copying),
+    WRONG_IN(jacobi_problem, "last-plane", .run = jacobi_last_plane),
     {0},
 };

@@ -1,0 +1,4 @@
+/* The Jacobi tile kernel, compiled for any CPU. */
+#include "kernels/simd_portable.h"
+
+#include "kernels/jacobi_tile.h"
