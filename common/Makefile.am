@@ -30,23 +30,23 @@ libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
     common/driver/command_about.c common/driver/command_check.c common/driver/command_run.c \
     common/driver/job.c common/driver/job_data.c common/driver/job_memory.c \
     common/driver/job_run.c common/driver/job_steps.c common/driver/label.c \
-    common/driver/launcher.c common/driver/machine.c common/driver/main.c common/driver/number.c \
-    common/driver/options.c common/driver/progress.c common/driver/record.c \
-    common/driver/record_output.c common/driver/registry.c common/driver/status.c \
-    common/driver/sweep.c common/driver/table.c common/driver/team.c common/driver/writer.c \
-    common/io/draft.c common/io/npy_header.c common/io/npy_read.c
+    common/driver/last_words.c common/driver/launcher.c common/driver/machine.c \
+    common/driver/main.c common/driver/number.c common/driver/options.c common/driver/progress.c \
+    common/driver/record.c common/driver/record_output.c common/driver/registry.c \
+    common/driver/status.c common/driver/sweep.c common/driver/table.c common/driver/team.c \
+    common/driver/writer.c common/io/draft.c common/io/npy_header.c common/io/npy_read.c
 
 noinst_HEADERS = \
     common/core/array.h common/core/box.h common/core/fpmode.h common/core/isa.h \
     common/core/library.h common/core/memory.h common/core/task.h common/core/threads.h \
     common/driver/backend.h common/driver/commands.h common/driver/job.h common/driver/label.h \
-    common/driver/machine.h common/driver/number.h common/driver/options.h \
-    common/driver/progress.h common/driver/record.h common/driver/registry.h \
-    common/driver/status.h common/driver/sweep.h common/driver/table.h common/driver/team.h \
-    common/driver/writer.h common/io/draft.h common/io/npy.h common/kernels/diffusion_tile.h \
-    common/kernels/diffusion_tiling.h common/kernels/folded_row.h common/kernels/jacobi_tile.h \
-    common/kernels/jacobi_tiling.h common/kernels/simd.h common/kernels/simd_avx2.h \
-    common/kernels/simd_avx512.h common/kernels/simd_portable.h common/kernels/tile.h \
-    common/kernels/tiling.h common/problems/diffusion/diffusion.h common/problems/jacobi/jacobi.h \
-    common/problems/problem.h common/problems/random.h common/problems/stencil.h \
-    common/problems/stencil_problem.h
+    common/driver/last_words.h common/driver/machine.h common/driver/number.h \
+    common/driver/options.h common/driver/progress.h common/driver/record.h \
+    common/driver/registry.h common/driver/status.h common/driver/sweep.h common/driver/table.h \
+    common/driver/team.h common/driver/writer.h common/io/draft.h common/io/npy.h \
+    common/kernels/diffusion_tile.h common/kernels/diffusion_tiling.h common/kernels/folded_row.h \
+    common/kernels/jacobi_tile.h common/kernels/jacobi_tiling.h common/kernels/simd.h \
+    common/kernels/simd_avx2.h common/kernels/simd_avx512.h common/kernels/simd_portable.h \
+    common/kernels/tile.h common/kernels/tiling.h common/problems/diffusion/diffusion.h \
+    common/problems/jacobi/jacobi.h common/problems/problem.h common/problems/random.h \
+    common/problems/stencil.h common/problems/stencil_problem.h

@@ -79,6 +79,8 @@ static int run(const struct variant *variant, struct task *task, struct timing *
     cudaEventRecord(started, NULL);
     variant->run(task);
     cudaError_t error = cudaGetLastError();
+    if (!error && !variant->exact) /* a learner's may use streams that ours does not wait for */
+        error = cudaDeviceSynchronize();
     if (!error && !(error = cudaEventRecord(stopped, NULL)) && !(error = cudaDeviceSynchronize()))
         error = cudaEventElapsedTime(&milliseconds, started, stopped);
     timing->run += milliseconds / 1e3;

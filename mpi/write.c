@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/label.h"
 #include "io/draft.h"
 #include "world.h"
 
@@ -24,7 +25,7 @@ static const char *fault_of(int error)
 static const char *reserve(const struct draft *draft, int64_t bytes)
 {
     if (draft->in_place)
-        return "it is not a regular file, which MPI-IO needs";
+        return strerror(ESPIPE);
     const int error = posix_fallocate(draft->fd, 0, bytes);
     return error && error != EOPNOTSUPP && error != EINVAL ? strerror(error) : NULL;
 }
@@ -65,6 +66,17 @@ static int write_rounds(MPI_File file, int64_t offset, const struct array *array
     return first_error ? first_error : error;
 }
 
+static const char *write_file(const char *name, int64_t offset, const struct array *array)
+{
+    MPI_File file;
+    int error = MPI_File_open(MPI_COMM_WORLD, name, MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+    if (team_first(error) < team.ranks)
+        return fault_of(error);
+    error = write_rounds(file, offset, array);
+    const int close_error = MPI_File_close(&file);
+    return fault_of(error ? error : close_error);
+}
+
 const char *write_shares(const struct draft *draft, int64_t offset, const struct array *array)
 {
     char path[PATH_MAX];
@@ -75,18 +87,20 @@ const char *write_shares(const struct draft *draft, int64_t offset, const struct
     if (team_first(fault) < team.ranks)
         return fault;
 
-    /* A collective open can hang if only some ranks see the file, so look first. */
-    const int fd = open(path, O_WRONLY);
-    if (fd >= 0)
-        close(fd);
-    if (team_first(fd < 0) < team.ranks)
-        return fd < 0 ? "this rank cannot reach its directory, which all ranks must share" : NULL;
-
-    MPI_File file;
-    int error = MPI_File_open(MPI_COMM_WORLD, path, MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
-    if (team_first(error) < team.ranks)
-        return fault_of(error);
-    error = write_rounds(file, offset, array);
-    const int close_error = MPI_File_close(&file);
-    return fault_of(error ? error : close_error);
+    /* MPI gets the bare name: ROMIO takes what precedes a colon for a type of file system, and
+     * Open MPI 4 overruns a buffer on a long path. A collective open can also hang if only some
+     * ranks see the file, so look first. */
+    char *slash = strrchr(path, '/');
+    const struct label name = label("%s", slash ? slash + 1 : path);
+    if (slash)
+        slash[1] = '\0';
+    const int home = open(".", O_PATH);
+    const bool seen = home >= 0 && (!slash || !chdir(path)) && !access(name.text, W_OK);
+    if (team_first(!seen) == team.ranks)
+        fault = write_file(name.text, offset, array);
+    else if (!seen)
+        fault = "this rank cannot reach its directory, which all ranks must share";
+    if (home >= 0 && (fchdir(home) || close(home)))
+        fault = strerror(errno);
+    return fault;
 }

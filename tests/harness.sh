@@ -117,7 +117,7 @@ same() { cmp "$1" "$2" || die "$1 and $2 differ"; }
 field() { sed -n "s/.*\"$1\":\"\{0,1\}\([^,\"}]*\).*/\1/p" out; }
 holds() { awk "BEGIN { exit !($1) }" || die "not true: $1"; }
 
-# Everything that `list` knows, as lines of PROBLEM VARIANT.
-registered() { "$1" list --format csv | awk -F, 'NR > 1 { print $1, $3 }'; }
+# Everything that `list` knows, as lines of PROBLEM VARIANT EXACT.
+registered() { "$1" list --format csv | awk -F, 'NR > 1 { print $1, $3, $(NF - 2) }'; }
 
 no_drafts() { [ -z "$(find . -name '.parlab-*')" ] || die "a draft was left behind"; }

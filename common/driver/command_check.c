@@ -2,8 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "driver/commands.h"
+#include "driver/last_words.h"
 #include "driver/record.h"
 #include "driver/status.h"
 #include "driver/team.h"
@@ -31,7 +33,10 @@ static int try_job(struct job job, struct score *score)
     if (status || job_refusal(&job))
         return status;
     struct measurement measurement;
-    if (!(status = job_run(job, &measurement)))
+    last_words_set(&job);
+    status = job_run(job, &measurement);
+    last_words_clear();
+    if (status == DONE)
         status = records_add(&job, &measurement);
     free(measurement.samples);
     if (status)
@@ -96,26 +101,36 @@ static int try_variant(const struct options *options, const struct entry *entry,
     return status;
 }
 
-static int check_problem(const struct options *options, const struct problem *problem, bool *wrong)
+static bool is_named(const struct entry *entry, const char *name)
 {
-    struct choice chosen = {0};
-    int status = DONE;
-    if (options->variants.count)
-        status = choose_variants(problem, &options->variants, &chosen);
-    else
-        for (const struct entry *entry = registry; entry->problem; entry++)
-            if (entry->problem == problem)
-                chosen.entry[chosen.count++] = entry;
+    return !strcasecmp(name, entry->variant->name) ||
+           (!strcasecmp(name, "all") && strcmp(entry->variant->name, "student") != 0);
+}
 
-    for (int i = 0; i < chosen.count && status == DONE; i++) {
-        struct score score = {0};
-        status = try_variant(options, chosen.entry[i], &score);
-        *wrong |= score.worst == CHECK_FAILED;
-        if (status == DONE && team.rank == 0 && options->format == FORMAT_TABLE)
-            printf("%-10s %-14s %4d runs  %s\n", problem->name, chosen.entry[i]->variant->name,
-                   score.runs, score.worst == CHECK_FAILED ? "FAILED" : outcome_name(score.worst));
+static bool is_chosen(const struct options *options, const struct entry *entry)
+{
+    bool named = !options->variants.count;
+    for (int i = 0; i < options->variants.count; i++)
+        named |= is_named(entry, options->variants.item[i].text);
+    return named && (!options->problem || entry->problem == options->problem);
+}
+
+/* With no problem named, a variant need only belong to one of them. */
+static int check_names(const struct options *options)
+{
+    struct choice unused;
+    if (options->problem)
+        return choose_variants(options->problem, &options->variants, &unused);
+    for (int i = 0; i < options->variants.count; i++) {
+        const char *name = options->variants.item[i].text;
+        const struct entry *entry = registry;
+        while (entry->problem && !is_named(entry, name))
+            entry++;
+        if (!entry->problem)
+            return fail(BAD_INPUT, "--variant '%s': no problem here has it; see `%s list`", name,
+                        backend.program);
     }
-    return status;
+    return DONE;
 }
 
 int command_check(const struct options *given)
@@ -125,15 +140,20 @@ int command_check(const struct options *given)
     options.repeat = 1;
     options.check = CHECK_MODE_FULL;
 
-    bool wrong = false, found = false;
-    int status = records_open(&options);
-    for (const struct problem *p = next_problem(NULL); p && status == DONE; p = next_problem(p)) {
-        struct choice unused;
-        /* With no problem named, a variant need only belong to some of them. */
-        if (options.problem ? p != options.problem : choose_variants(p, &options.variants, &unused))
-            continue;
-        found = true;
-        status = check_problem(&options, p, &wrong);
-    }
-    return status ? status : !found ? BAD_INPUT : wrong ? REPORTED : DONE;
+    bool wrong = false;
+    int status = check_names(&options);
+    if (status == DONE)
+        status = records_open(&options);
+    for (const struct problem *p = next_problem(NULL); p; p = next_problem(p))
+        for (const struct entry *entry = registry; entry->problem && status == DONE; entry++) {
+            if (entry->problem != p || !is_chosen(&options, entry))
+                continue;
+            struct score score = {0};
+            status = try_variant(&options, entry, &score);
+            wrong |= score.worst == CHECK_FAILED;
+            if (status == DONE && team.rank == 0 && options.format == FORMAT_TABLE)
+                printf("%-10s %-14s %4d runs  %s\n", p->name, entry->variant->name, score.runs,
+                       score.worst == CHECK_FAILED ? "FAILED" : outcome_name(score.worst));
+        }
+    return status ? status : wrong ? REPORTED : DONE;
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "driver/commands.h"
 #include "driver/machine.h"
@@ -19,6 +20,13 @@ static int check_output(const struct options *options, int jobs)
     if (jobs > 1)
         return fail(BAD_INPUT, "--output holds one result, but the lists make %d combinations",
                     jobs);
+    struct stat about;
+    if (agree(backend.distributed && team.rank == 0 && !stat(options->output, &about) &&
+                      !S_ISREG(about.st_mode)
+                  ? fail(BAD_INPUT, "--output: %s is not a regular file, which MPI-IO needs",
+                         options->output)
+                  : DONE))
+        return BAD_INPUT;
     const int error = team.rank == 0 ? draft_probe(options->output) : 0;
     return agree(
         error ? fail(BAD_INPUT, "--output: cannot write %s: %s", options->output, strerror(error))

@@ -8,6 +8,13 @@
 #include "driver/options.h"
 #include "io/npy.h"
 
+/* How a run ended. */
+struct ending {
+    int64_t steps;      /* that were taken */
+    double last_change; /* NaN without a tolerance */
+    bool converged;
+};
+
 struct job {
     const struct options *options;
     const char *backend;
@@ -17,16 +24,11 @@ struct job {
     const struct npy_file *files; /* one for each input */
     uint64_t seed;
     enum check_mode check;
-    int helpers;      /* threads that make the input and check the result */
-    double magnitude; /* of the input, once inspected */
+    int helpers;          /* threads that make the input and check the result */
+    double magnitude;     /* of the input, once inspected... */
+    int64_t liveliest;    /* ...and the index in this rank's share where most will happen */
+    struct ending ending; /* of the latest run */
     struct task task;
-};
-
-/* How a run ended. */
-struct ending {
-    int64_t steps;      /* that were taken */
-    double last_change; /* NaN without a tolerance */
-    bool converged;
 };
 
 struct measurement {
@@ -75,8 +77,8 @@ double job_bytes(const struct job *job);
 void job_release(struct job *job, bool keep_for_check);
 
 /* job_steps.c */
-/* One run from the arrays as they stand, with snapshots if asked. Collective. */
-int job_take_steps(struct job *job, bool with_frames, struct timing *timing, struct ending *ending);
+/* One run from the arrays as they stand, with snapshots if asked. Sets job->ending. Collective. */
+int job_take_steps(struct job *job, bool with_frames, struct timing *timing);
 
 /* job_run.c */
 /* Times, checks and saves. A wrong result is in the verdict. Collective; free the samples. */

@@ -19,8 +19,7 @@ static void announce(const struct job *job, const char *phase, const int64_t *do
 }
 
 /* Runs are numbered from -warmup, so that the timed ones start at 0. */
-static int run_once(struct job *job, int run, int runs, struct timing *timing,
-                    struct ending *ending)
+static int run_once(struct job *job, int run, int runs, struct timing *timing)
 {
     const int warmup = job->options->warmup;
     *timing = (struct timing){0};
@@ -33,7 +32,7 @@ static int run_once(struct job *job, int run, int runs, struct timing *timing,
 
     job->task.steps_done = 0;
     announce(job, run < 0 ? "warming up" : label("run %d", run + 1).text, &job->task.steps_done);
-    status = job_take_steps(job, run == runs - 1, timing, ending);
+    status = job_take_steps(job, run == runs - 1, timing);
     timing->run = team_max(timing->run);
     timing->communication = team_max(timing->communication);
     return status ? status : job_fetch(job, timing);
@@ -85,7 +84,7 @@ static int measure(struct job *job, struct measurement *m)
     double total = 0;
     for (int run = -options->warmup; status == DONE && run < runs; run++) {
         struct timing timing;
-        status = run_once(job, run, runs, &timing, &m->ending);
+        status = run_once(job, run, runs, &timing);
         if (run < 0)
             continue;
         timings[m->count++] = timing;
@@ -107,7 +106,8 @@ int job_run(struct job job, struct measurement *m)
         status = measure(&job, m);
     job_release(&job, true);
 
-    job.task.steps = m->ending.steps;
+    m->ending = job.ending;
+    job.task.steps = job.ending.steps;
     if (status == DONE) {
         announce(&job, "checking", NULL);
         status = job.problem->check(&job, &m->verdict);

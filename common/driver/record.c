@@ -92,7 +92,8 @@ static void put_verdict(struct writer *writer, const struct verdict *verdict)
     put_text(writer, "check", outcome_name(verdict->outcome));
     put_number(writer, "coverage", verdict->coverage);
     put_number(writer, "max_error", verdict->outcome == CHECK_OFF ? NAN : verdict->max_error);
-    put_number(writer, "wrong_index", failed ? (double)verdict->wrong_index : NAN);
+    put_number(writer, "wrong_index",
+               failed && verdict->wrong_index >= 0 ? (double)verdict->wrong_index : NAN);
     put_text(writer, "error", failed ? verdict->why : NULL);
 }
 

@@ -100,7 +100,10 @@ void report_wrong_result(const struct job *job, const struct measurement *measur
 {
     char *command = job_command(job);
     say("%s %s: %s.%s\n  To repeat it: %s", job->problem->name, job->variant->name,
-        measurement->verdict.why, job->options->output ? " The output is not written." : "",
+        measurement->verdict.why,
+        job->options->snapshot_every ? " The output is not written, and the snapshots are suspect."
+        : job->options->output       ? " The output is not written."
+                                     : "",
         command ? command : "");
     free(command);
 }

@@ -1,5 +1,6 @@
 #include "driver/sweep.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -129,13 +130,20 @@ static int make_room(struct sweep *sweep)
 static int same_on_every_rank(const struct job *job)
 {
     const struct task *task = &job->task;
-    const int64_t mine[] = {task->size[X], task->size[Y], task->size[Z], task->steps};
-    int64_t first[COUNT_OF(mine)];
-    memcpy(first, mine, sizeof mine);
-    team.operations->broadcast(first, sizeof first, 0);
-    return agree(!memcmp(first, mine, sizeof mine)
+    const struct options *options = job->options;
+    const struct label mine = label(
+        "%s %s %s %s, steps %" PRId64 ", tolerance %g, check %s, runs %d+%d, output %d/%" PRId64,
+        job->problem->name, job->variant->name, size_label(task->size, job->problem->dims).text,
+        knobs_label(job->variant, task->knob).text, task->steps, job_tolerance(job),
+        check_mode_names[job->check], options->warmup, options->repeat, options->output != NULL,
+        options->snapshot_every);
+    struct label first = mine;
+    team.operations->broadcast(&first, sizeof first, 0);
+    return agree(!strcmp(first.text, mine.text)
                      ? DONE
-                     : fail(BAD_INPUT, "the size or the steps differ from those of rank 0"));
+                     : fail(BAD_INPUT,
+                            "the input or arguments differ from those of rank 0 (%s; there, %s)",
+                            mine.text, first.text));
 }
 
 /* A variant that `all` brought in is left out if it cannot run; one asked for by name is an error.

@@ -31,7 +31,8 @@ static void remove_and_die(int number)
 static void remove_on_signals(const char path[PATH_MAX])
 {
     const struct sigaction action = {.sa_handler = remove_and_die};
-    memcpy(open_path, path, sizeof open_path);
+    if (!realpath(path, open_path)) /* the directory may change meanwhile */
+        memcpy(open_path, path, sizeof open_path);
     for (int i = 0; i < SIGNALS; i++) {
         sigaction(fatal_signals[i], NULL, &earlier_actions[i]);
         if (earlier_actions[i].sa_handler == SIG_DFL) /* nohup's choice stands */

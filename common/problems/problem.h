@@ -41,7 +41,7 @@ struct verdict {
     enum outcome outcome;
     double coverage;     /* the fraction of the result compared with the reference */
     double max_error;    /* among what was compared */
-    int64_t wrong_index; /* of a failure, in memory order */
+    int64_t wrong_index; /* of a failure, in memory order; negative if no one cell is to blame */
     char why[320];
 };
 

@@ -6,17 +6,17 @@
 #include "driver/team.h"
 #include "problems/stencil_problem.h"
 
-static float largest_on_host(const struct task *task, int threads)
+float largest_change(const struct array grid[2], int threads)
 {
-    const struct box box = own_interior(task);
+    const struct box box = box_meet(grid->own, interior_of(grid));
     const int64_t count = box_extent(box, X);
     float largest = 0;
     (void)threads;
 #pragma omp parallel for collapse(2) num_threads(threads) reduction(max : largest)
     for (int64_t z = box.lo[Z]; z < box.hi[Z]; z++)
         for (int64_t y = box.lo[Y]; y < box.hi[Y]; y++) {
-            const float *now = array_at(&task->array[NOW], box.lo[X], y, z);
-            const float *before = array_at(&task->array[NEXT], box.lo[X], y, z);
+            const float *now = array_at(&grid[NOW], box.lo[X], y, z);
+            const float *before = array_at(&grid[NEXT], box.lo[X], y, z);
 #pragma omp simd reduction(max : largest)
             for (int64_t x = 0; x < count; x++) {
                 const float change = fabsf(now[x] - before[x]);
@@ -33,13 +33,15 @@ int stencil_last_change(const struct job *job, double *change)
     float largest = 0;
     int status = DONE;
     if (task->rank < task->ranks && task->steps_done == 0)
-        status = fail(FAILED, "--tolerance compares NOW with NEXT, so %s must call swap_grids()",
-                      job->variant->name);
+        status = fail(
+            FAILED,
+            "--tolerance compares NOW with NEXT, so %s must call swap_grids() instead of copying",
+            job->variant->name);
     else if (backend.device)
         status = backend.device->largest_difference(task->array[NOW].data, task->array[NEXT].data,
                                                     box_volume(task->array[NOW].held), &largest);
     else
-        largest = largest_on_host(task, task->threads);
+        largest = largest_change(task->array, task->threads);
     *change = team_max(isnan(largest) ? INFINITY : largest);
     return agree(status);
 }

@@ -7,6 +7,7 @@
  *   TILED     every window, one by one. For short runs, whose cones are narrow.
  *   LOCKSTEP  the whole share at once, trading edges with the other ranks every few steps.
  *   SAMPLED   some windows, where a full check would take too long. */
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,7 +20,10 @@
 
 /* In cell updates per rank. Each is about a second of one core. */
 static const double FULL_BUDGET = 3e9, SAMPLE_BUDGET = 2e9;
-enum { LOCKSTEP_HALO = 4, FEWEST_SAMPLES = 3, MOST_SAMPLES = 256 };
+/* However much rounding could explain in theory, `close` never means further off than this part of
+ * the largest value. */
+static const double LOOSEST = 0.01;
+enum { LOCKSTEP_HALO = 4, FEWEST_SAMPLES = 4, MOST_SAMPLES = 256 };
 
 struct plan {
     enum { TILED, LOCKSTEP, SAMPLED } method;
@@ -30,10 +34,11 @@ struct plan {
 struct tally {
     const struct job *job;
     const struct stencil *stencil;
-    double allowed; /* error; negative if bits must match */
     double compared, differing, max_error;
     int64_t first_wrong;
-    float got, wanted; /* at first_wrong */
+    float got, wanted; /* at first_wrong, */
+    double limit;      /* and the error allowed there */
+    bool unsettled;    /* the run claimed to have converged, and the reference has not */
 };
 
 static struct box cone_of(const struct array *grid, struct box window, int64_t steps)
@@ -114,7 +119,7 @@ static bool same_bits(float a, float b)
     return a == b && !signbit(a) == !signbit(b);
 }
 
-static void compare(struct tally *tally, const struct array *reference)
+static void compare(struct tally *tally, const struct array *reference, double allowed)
 {
     const struct array result = array_on_host(tally->job->task.array[NOW]);
     const struct box window = reference->own;
@@ -128,14 +133,30 @@ static void compare(struct tally *tally, const struct array *reference)
             const int64_t index = cell_index(result.shape, window.lo[X] + x, y, z);
             tally->differing++;
             tally->max_error = isnan(error) ? INFINITY : fmax(tally->max_error, error);
-            if ((isfinite(error) && error <= tally->allowed) || index > tally->first_wrong)
+            if ((isfinite(error) && error <= allowed) || index > tally->first_wrong)
                 continue;
             tally->first_wrong = index;
             tally->got = got[x];
             tally->wanted = wanted[x];
+            tally->limit = allowed;
         }
     }
     tally->compared += (double)box_volume(window);
+}
+
+/* `grid` has the reference's last two steps. */
+static void judge(struct tally *tally, const struct array grid[2])
+{
+    const struct job *job = tally->job;
+    double allowed = -1; /* bits must match */
+    if (!job->variant->exact) {
+        const double largest = fmax(job->magnitude, scan_own_cells(grid, job->helpers).magnitude);
+        allowed = fmin(tally->stencil->rounding_bound(job), LOOSEST * largest + FLT_MIN);
+    }
+    compare(tally, &grid[NOW], allowed);
+    if (job->ending.converged &&
+        largest_change(grid, job->helpers) >= job_tolerance(job) + 2 * fmax(allowed, 0))
+        tally->unsettled = true;
 }
 
 static int check_window(struct tally *tally, const struct plan *plan, struct box window)
@@ -157,7 +178,7 @@ static int check_window(struct tally *tally, const struct plan *plan, struct box
     if (status == DONE) {
         pl_array_copy(&grid[NEXT], &grid[NOW], grid[NOW].held, job->helpers);
         recompute(tally, grid, plan->halo);
-        compare(tally, &grid[NOW]);
+        judge(tally, grid);
     }
     pl_release(grid[NOW].data);
     pl_release(grid[NEXT].data);
@@ -165,21 +186,29 @@ static int check_window(struct tally *tally, const struct plan *plan, struct box
 }
 
 /* Sample `i` from a lattice of windows over the share. Two opposite corners come first: between
- * them they touch every edge of the grid and every seam with another rank. After that, places
+ * them they touch every edge of the grid and every seam with another rank. Next is the place where
+ * the input is steepest, since on flat input even doing nothing is right. After that, places
  * anywhere alternate with places on a face. */
-static struct box sample(struct box share, const struct plan *plan, uint64_t key, int i)
+static struct box sample(const struct job *job, const struct plan *plan, int i)
 {
-    const uint64_t dice = random_bits(key, i);
+    struct box window = job->task.array[NOW].own;
+    const uint64_t dice =
+        random_bits(random_key(job->seed, STREAM_WINDOWS) + (uint64_t)team.rank, i);
     for (int axis = 0; axis < AXES; axis++) {
-        const int64_t parts = ceil_div(box_extent(share, axis), plan->window[axis]);
+        const int64_t parts = ceil_div(box_extent(window, axis), plan->window[axis]);
         int64_t part = (int64_t)(random_bits(dice, axis) % (uint64_t)parts);
-        if (i < 2)
+        if (i < 2) {
             part = i * (parts - 1);
-        else if (i % 2 && (int)(dice / 2 % AXES) == axis)
+        } else if (i == 2 && job->liveliest != NO_CELL) {
+            const int64_t at = cell_box(job->task.size, job->liveliest).lo[axis];
+            for (part = 0; box_cut(window, axis, parts, part).hi[axis] <= at;)
+                part++;
+        } else if (i % 2 == 0 && (int)(dice / 2 % AXES) == axis) {
             part = dice % 2 ? parts - 1 : 0;
-        share = box_cut(share, axis, parts, part);
+        }
+        window = box_cut(window, axis, parts, part);
     }
-    return share;
+    return window;
 }
 
 static int check_samples(struct tally *tally, const struct plan *plan)
@@ -194,12 +223,11 @@ static int check_samples(struct tally *tally, const struct plan *plan)
     if (job->check == CHECK_MODE_OFF)
         return DONE;
 
-    const uint64_t key = random_key(job->seed, STREAM_WINDOWS) + (uint64_t)team.rank;
     struct box seen[MOST_SAMPLES];
     double spent = 0;
     int status = DONE;
     for (int i = 0; i < MOST_SAMPLES && (i < FEWEST_SAMPLES || spent < SAMPLE_BUDGET); i++) {
-        seen[i] = sample(result.own, plan, key, i);
+        seen[i] = sample(job, plan, i);
         bool fresh = true; /* or the coverage would count it twice */
         for (int j = 0; j < i; j++)
             fresh = fresh && !box_contains(seen[j], seen[i]);
@@ -237,9 +265,9 @@ static void explain(const struct tally *tally, struct verdict *verdict)
                                 : label("The input reaches %.3g", tally->job->magnitude).text);
         return;
     }
-    const struct label allowed = tally->allowed < 0
+    const struct label allowed = tally->limit < 0
                                      ? label("an exact variant must match every bit")
-                                     : label("rounding explains at most %.2g", tally->allowed);
+                                     : label("rounding explains at most %.2g", tally->limit);
     snprintf(verdict->why, sizeof verdict->why,
              "wrong result at %s: got %.9g, but the reference has %.9g; %s", cell.text, tally->got,
              tally->wanted, allowed.text);
@@ -250,7 +278,6 @@ int stencil_check(const struct job *job, const struct stencil *stencil, struct v
     struct tally tally = {
         .job = job,
         .stencil = stencil,
-        .allowed = job->variant->exact ? -1 : stencil->rounding_bound(job),
         .first_wrong = NO_CELL,
     };
     const int status = check_share(&tally);
@@ -269,6 +296,13 @@ int stencil_check(const struct job *job, const struct stencil *stencil, struct v
             explain(&tally, verdict);
         team.operations->broadcast(verdict->why, sizeof verdict->why, team_first(mine));
         verdict->outcome = CHECK_FAILED;
+    } else if (team_max(tally.unsettled) > 0) {
+        snprintf(
+            verdict->why, sizeof verdict->why,
+            "it stopped before the reference had converged. --tolerance compares NOW with NEXT, "
+            "so NEXT must keep the sweep before the last");
+        verdict->outcome = CHECK_FAILED;
+        verdict->wrong_index = -1;
     }
     return DONE;
 }

@@ -66,6 +66,7 @@ int stencil_inspect_input(struct job *job)
     const struct scan scan = scan_own_cells(&grid, job->helpers);
     const int64_t first_bad = (int64_t)team_min((double)scan.first_bad);
     job->magnitude = team_max(scan.magnitude);
+    job->liveliest = job->check == CHECK_MODE_AUTO ? steepest_cell(&grid, job->helpers) : NO_CELL;
     if (first_bad == NO_CELL)
         return DONE;
     return fail(BAD_INPUT,

@@ -46,12 +46,16 @@ struct scan {
 };
 #define NO_CELL (INT64_C(1) << 62)
 struct scan scan_own_cells(const struct array *grid, int threads);
+/* Where this rank's cells differ most from the next along each axis; NO_CELL if it has none. */
+int64_t steepest_cell(const struct array *grid, int threads);
 int64_t cell_index(const int64_t shape[AXES], int64_t x, int64_t y, int64_t z);
 struct box cell_box(const int64_t shape[AXES], int64_t index);
 /* Such as "index 81 (y=2, x=7)". */
 struct label cell_label(const struct array *grid, int64_t index);
 
 /* stencil_change.c */
+/* Between NOW and NEXT, over the own cells; infinity if that is not a number. */
+float largest_change(const struct array grid[2], int threads);
 int stencil_last_change(const struct job *job, double *change);
 
 /* stencil_check.c */

@@ -53,3 +53,49 @@ struct scan scan_own_cells(const struct array *grid, int threads)
     }
     return (struct scan){first_bad, magnitude};
 }
+
+struct slope {
+    float size;
+    int64_t index;
+};
+
+/* Ties go to the lower index, so the answer does not depend on the number of threads. */
+static struct slope steeper(struct slope a, struct slope b)
+{
+    return b.size > a.size || (b.size == a.size && b.index < a.index) ? b : a;
+}
+
+static struct slope steepest_in(const struct array *grid, struct box box)
+{
+    const int64_t row = array_stride(grid, Y), plane = grid->dims > Z ? array_stride(grid, Z) : 0;
+    struct slope best = {-1, NO_CELL};
+    FOR_ROWS (box, y, z) {
+        const float *cell = array_at(grid, box.lo[X], y, z);
+        for (int64_t x = box.lo[X]; x < box.hi[X]; x++, cell++) {
+            const float size =
+                fabsf(*cell - cell[1]) + fabsf(*cell - cell[row]) + fabsf(*cell - cell[plane]);
+            if (size > best.size)
+                best = (struct slope){size, cell_index(grid->shape, x, y, z)};
+        }
+    }
+    return best;
+}
+
+int64_t steepest_cell(const struct array *grid, int threads)
+{
+    struct box box = grid->own;
+    for (int axis = 0; axis < grid->dims; axis++)
+        box.hi[axis]--;
+    int64_t shape[AXES];
+    box_chunk_shape(box, CHUNK_CELLS, shape);
+    const int64_t chunks = box_tiles(box, shape);
+    struct slope best = {-1, NO_CELL};
+    (void)threads;
+#pragma omp parallel for num_threads(threads) if (chunks > 1)
+    for (int64_t i = 0; i < chunks; i++) {
+        const struct slope found = steepest_in(grid, box_tile(box, shape, i));
+#pragma omp critical
+        best = steeper(best, found);
+    }
+    return best.index;
+}

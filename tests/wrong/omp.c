@@ -1,5 +1,6 @@
 #include <float.h>
 #include <math.h>
+#include <signal.h>
 #include <time.h>
 
 #include "entries.h"
@@ -104,6 +105,19 @@ static void jacobi_copying(struct task *task)
     }
 }
 
+static void jacobi_forgetful(struct task *task)
+{
+    jacobi_copying(task);
+    swap_grids(task, task->steps);
+}
+
+static void crashing(struct task *task)
+{
+    if (task->size[X] == 37)
+        raise(SIGTERM);
+    reordered(task);
+}
+
 static void jacobi_last_plane(struct task *task)
 {
     for (int64_t step = 0; step < task->steps; step++) {
@@ -123,6 +137,8 @@ const struct entry registry[] = {
     WRONG("flushing", .run = flushing, .exact = true),
     WRONG("tiring", .run = tiring),
     WRONG("slow", .run = slow),
+    WRONG("crashing", .run = crashing),
+    WRONG_IN(jacobi_problem, "forgetful", .run = jacobi_forgetful),
     WRONG_IN(jacobi_problem, "idle", .run = idle),
     WRONG_IN(jacobi_problem, "copying", .run = jacobi_copying),
     WRONG_IN(jacobi_problem, "last-plane", .run = jacobi_last_plane),
