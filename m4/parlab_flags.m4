@@ -24,10 +24,12 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
      AC_MSG_ERROR([parlab needs GCC or Clang on a 64-bit machine; see config.log])])
 CFLAGS=$parlab_cflags
 
-# Stencils must round exactly as written, even under -Ofast or -march=native.
+# Stencils must round exactly as written, even under -Ofast or -march=native. The last flag changes
+# no value; without it, Clang takes the second to forbid vectorising.
 AC_MSG_CHECKING([for flags that keep arithmetic exact])
 PARLAB_KEEP_FLAGS([EXACT_CFLAGS], [-fno-fast-math -fno-unsafe-math-optimizations
-    -fno-associative-math -fno-finite-math-only -fsigned-zeros -ffp-contract=off -mfpmath=sse])
+    -fno-associative-math -fno-finite-math-only -fsigned-zeros -ffp-contract=off -mfpmath=sse
+    -fno-trapping-math])
 AC_MSG_RESULT([$EXACT_CFLAGS])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])

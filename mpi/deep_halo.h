@@ -1,4 +1,7 @@
-/* The time loop of the tuned stencils: one exchange of deep halos per pass of the tile kernels. */
+/* The time loop of the tuned stencils: one exchange of deep halos per pass of the tile kernels.
+ * Nothing overlaps the exchange. Nearly every tile reads some halo, and MPI packs a strided message
+ * only while its sender is inside an MPI call, so a rank that computed would stall its neighbours.
+ */
 #ifndef PARLAB_DEEP_HALO_H
 #define PARLAB_DEEP_HALO_H
 
@@ -18,9 +21,8 @@ static inline void run_with_deep_halos(struct task *task, tiling_rule *tiling_fo
     for (int64_t left = task->steps; left > 0;) {
         const struct tiling tiling = tiling_for(task, pass_depth(left, task->halo));
         pl_halo_start(&halo, &task->array[NOW]);
-        pl_run_tiles(task, &tiling, INNER_TILES);
         pl_halo_finish(&halo);
-        pl_run_tiles(task, &tiling, OUTER_TILES);
+        pl_run_tiles(task, &tiling);
         swap_grids(task, tiling.depth);
         left -= tiling.depth;
     }

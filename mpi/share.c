@@ -1,6 +1,7 @@
 /* Dividing a grid among ranks. It is pure arithmetic, so every rank reaches the same answer. */
 #include <math.h>
 
+#include "core/memory.h"
 #include "problems/stencil.h"
 #include "ranks.h"
 
@@ -23,9 +24,9 @@ int pl_neighbour(const struct task *task, int axis, int direction)
     return task->rank + direction * rank_stride(task, axis);
 }
 
-/* Chooses the grid of ranks that cuts through the fewest cells, preferring cuts between rows.
- * Returns false if no grid of exactly task->ranks fits. */
-static bool choose_cuts(struct task *task, int first_axis)
+/* Chooses the grid of ranks that cuts through the fewest cells, with those of a cut across
+ * the rows counted `x_cost` times. Returns false if no grid of exactly task->ranks fits. */
+static bool choose_cuts(struct task *task, int first_axis, double x_cost)
 {
     const int64_t *size = task->size;
     const int most_x = first_axis > X ? 1 : task->ranks, most_y = first_axis > Y ? 1 : task->ranks;
@@ -35,7 +36,7 @@ static bool choose_cuts(struct task *task, int first_axis)
             const int z = task->ranks / x / y;
             if (x * y * z != task->ranks || x > size[X] || y > size[Y] || z > size[Z])
                 continue;
-            const double cut = (x - 1) / (double)size[X] + (y - 1) / (double)size[Y] +
+            const double cut = x_cost * (x - 1) / (double)size[X] + (y - 1) / (double)size[Y] +
                                (z - 1) / (double)size[Z]; /* as a fraction of all cells */
             if (cut < least * (1 - 1e-9)) {
                 least = cut;
@@ -61,9 +62,9 @@ void pl_hold_share(struct task *task, struct box own, int first_axis)
     }
 }
 
-static void share(struct task *task, int first_axis, int64_t halo)
+static void share(struct task *task, int first_axis, int64_t halo, double x_cost)
 {
-    while (!choose_cuts(task, first_axis))
+    while (!choose_cuts(task, first_axis, x_cost))
         task->ranks--;
     struct box own = box_whole(task->size);
     for (int axis = 0; axis < AXES; axis++) {
@@ -78,20 +79,22 @@ static void share(struct task *task, int first_axis, int64_t halo)
 void pl_share_nothing(struct task *task)
 {
     task->ranks = 1;
-    share(task, X, 0);
+    share(task, X, 0, 1);
 }
 
 void pl_share_slabs(struct task *task)
 {
-    share(task, task->array[NOW].dims - 1, 1);
+    share(task, task->array[NOW].dims - 1, 1, 1);
 }
 
 void pl_share_blocks(struct task *task)
 {
-    share(task, X, 1);
+    share(task, X, 1, 1);
 }
 
 void pl_share_deep(struct task *task, int64_t halo)
 {
-    share(task, X, max64(1, min64(halo, task->steps)));
+    halo = max64(1, min64(halo, task->steps));
+    /* A piece of a row costs a whole cache line, however thin the halo. */
+    share(task, X, halo, fmax(1, CACHE_LINE / (double)(halo * sizeof(float))));
 }

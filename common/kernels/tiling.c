@@ -4,7 +4,7 @@
 #include "core/threads.h"
 #include "problems/stencil.h"
 
-void pl_run_tiles(const struct task *task, const struct tiling *tiling, enum tile_set set)
+void pl_run_tiles(const struct task *task, const struct tiling *tiling)
 {
     const struct box interior = own_interior(task);
     const int64_t count = box_tiles(interior, tiling->shape);
@@ -22,8 +22,7 @@ void pl_run_tiles(const struct task *task, const struct tiling *tiling, enum til
 #pragma omp for schedule(dynamic) nowait
         for (int64_t i = 0; i < count; i++) {
             tile.box = box_tile(interior, tiling->shape, i);
-            if (set & (box_contains(tile.in->own, tile_cone(&tile)) ? INNER_TILES : OUTER_TILES))
-                tiling->kernel(&tile);
+            tiling->kernel(&tile);
         }
         fp_leave(&callers_mode);
     }
@@ -33,7 +32,7 @@ void pl_run_passes(struct task *task, tiling_rule *tiling_for)
 {
     for (int64_t left = task->steps; left > 0;) {
         const struct tiling tiling = tiling_for(task, pass_depth(left, task->knob[KNOB_DEPTH]));
-        pl_run_tiles(task, &tiling, ALL_TILES);
+        pl_run_tiles(task, &tiling);
         swap_grids(task, tiling.depth);
         left -= tiling.depth;
     }

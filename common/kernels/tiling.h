@@ -18,11 +18,8 @@ struct tiling {
 typedef struct tiling tiling_rule(const struct task *task, int depth);
 enum { KNOB_DEPTH, KNOB_WIDTH }; /* the first knobs of every variant that uses one */
 
-/* Inner tiles read no halo, so they can run while it is on its way. */
-enum tile_set { INNER_TILES = 1, OUTER_TILES = 2, ALL_TILES = 3 };
-
-/* Takes those tiles of this worker's interior from NOW to NEXT. */
-void pl_run_tiles(const struct task *task, const struct tiling *tiling, enum tile_set set);
+/* Takes this worker's interior from NOW to NEXT. */
+void pl_run_tiles(const struct task *task, const struct tiling *tiling);
 
 /* All of a task's steps, where there are no halos to wait for. */
 void pl_run_passes(struct task *task, tiling_rule *tiling_for);

@@ -3,7 +3,7 @@
  * What changed: a rank holds `depth` layers of its neighbours' cells, corners included, so it can
  * take `depth` steps before it needs them again. The same bytes travel in 1 / depth as many
  * messages. It also lets each rank use the strips of omp/diffusion/03_tuned.c, on --threads
- * threads; strips that read no halo run while it travels. deep_halo.h has the loop.
+ * threads. deep_halo.h has the loop.
  * What limits it: the vector units, and waiting for the slowest neighbour at each pass. */
 #include "deep_halo.h"
 #include "kernels/diffusion_tiling.h"

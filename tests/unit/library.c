@@ -10,17 +10,21 @@
 
 enum { FLUSH_TO_ZERO = 0x8040 }; /* MXCSR's FTZ and DAZ */
 
+static void set_own_mode(bool hostile)
+{
+    fesetenv(FE_DFL_ENV);
+    fesetround(hostile ? FE_UPWARD : FE_TONEAREST);
+#ifdef __x86_64__
+    _mm_setcsr(_mm_getcsr() | (hostile ? FLUSH_TO_ZERO : 0));
+#endif
+}
+
 /* In the pool's threads too, as a program linked with -ffast-math would have it. */
 static void set_mode(bool hostile)
 {
+    set_own_mode(hostile);
 #pragma omp parallel num_threads(3)
-    {
-        fesetenv(FE_DFL_ENV);
-        fesetround(hostile ? FE_UPWARD : FE_TONEAREST);
-#ifdef __x86_64__
-        _mm_setcsr(_mm_getcsr() | (hostile ? FLUSH_TO_ZERO : 0));
-#endif
-    }
+    set_own_mode(hostile);
 }
 
 static bool mode_is_hostile(void)

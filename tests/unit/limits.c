@@ -55,7 +55,7 @@ static void far_corner(void)
 
     task.scratch = pl_allocate(pl_diffusion_scratch(&task), 0);
     const struct tiling tiling = pl_diffusion_tiling(&task, STEPS);
-    pl_run_tiles(&task, &tiling, ALL_TILES);
+    pl_run_tiles(&task, &tiling);
     const int64_t skipped = (int64_t)STEPS * NX;
     EXPECT(same_cells((float *)task.array[NEXT].data + first + skipped, wanted + skipped,
                       cells - skipped));
