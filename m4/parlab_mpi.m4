@@ -29,7 +29,8 @@ for mpi_word in `$MPICC -show 2>&AS_MESSAGE_LOG_FD | tr -d "\"'"`; do
         [*:-I/usr/include], [],
         [*:-I*], [MPI_CPPFLAGS="$MPI_CPPFLAGS -isystem ${mpi_word@%:@-I}"],
         [*:-D*], [MPI_CPPFLAGS="$MPI_CPPFLAGS $mpi_word"],
-        [*:-L*|*:-l*|*:-Wl,*|*:-pthread], [MPI_LIBS="$MPI_LIBS $mpi_word"])
+        [*:-L*], [MPI_LIBS="$MPI_LIBS $mpi_word -Wl,-rpath,${mpi_word@%:@-L}"],
+        [*:-l*|*:-Wl,*|*:-pthread], [MPI_LIBS="$MPI_LIBS $mpi_word"])
     mpi_previous=$mpi_word
 done
 parlab_cppflags=$CPPFLAGS parlab_libs=$LIBS

@@ -10,7 +10,7 @@ MPI_VARIANTS = \
     mpi/jacobi/student.c
 
 MPI_SUPPORT = mpi/datatype.c mpi/share.c
-MPI_BACKEND = mpi/backend.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
+MPI_BACKEND = mpi/backend.c mpi/patience.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
 noinst_HEADERS += mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h mpi/diffusion/step_box.h \
     mpi/jacobi/step_box.h
 

@@ -10,15 +10,13 @@
 
 static int run(const struct variant *variant, struct task *task, struct timing *timing)
 {
-    const bool works = task->rank < task->ranks;
-    MPI_Comm comm;
-    MPI_Comm_split(MPI_COMM_WORLD, works ? 0 : MPI_UNDEFINED, task->rank, &comm);
-    if (!works)
+    MPI_Comm comm = first_ranks(task->ranks);
+    if (comm == MPI_COMM_NULL)
         return DONE;
     task->context = &comm;
     omp_set_num_threads(task->threads);
 
-    MPI_Barrier(comm);
+    barrier(comm);
     seconds_communicating = 0;
     const double start = MPI_Wtime();
     variant->run(task);
@@ -26,7 +24,6 @@ static int run(const struct variant *variant, struct task *task, struct timing *
     timing->communication += seconds_communicating;
 
     task->context = NULL;
-    MPI_Comm_free(&comm);
     return DONE;
 }
 

@@ -5,11 +5,12 @@
 
 double seconds_communicating;
 
-#define TIMED(name, parameters, arguments)                                                         \
+#define TIMED(name, parameters, arguments) TIMED_AS(name, PMPI_##name, parameters, arguments)
+#define TIMED_AS(name, function, parameters, arguments)                                            \
     int MPI_##name parameters                                                                      \
     {                                                                                              \
         const double start = PMPI_Wtime();                                                         \
-        const int result = PMPI_##name arguments;                                                  \
+        const int result = function arguments;                                                     \
         seconds_communicating += PMPI_Wtime() - start;                                             \
         return result;                                                                             \
     }
@@ -34,15 +35,15 @@ TIMED(Isend, (OUT, PEER, MPI_Request *request), (OUT_, PEER_, request))
 TIMED(Recv, (IN, PEER, MPI_Status *status), (IN_, PEER_, status))
 TIMED(Irecv, (IN, PEER, MPI_Request *request), (IN_, PEER_, request))
 TIMED(Probe, (PEER, MPI_Status *status), (PEER_, status))
-TIMED(Sendrecv, (OUT, int to, int out_tag, IN, PEER, MPI_Status *status),
-      (OUT_, to, out_tag, IN_, PEER_, status))
+TIMED_AS(Sendrecv, send_and_receive, (OUT, int to, int out_tag, IN, PEER, MPI_Status *status),
+         (OUT_, to, out_tag, IN_, PEER_, status))
 TIMED(Sendrecv_replace, (IN, int to, int out_tag, PEER, MPI_Status *status),
       (IN_, to, out_tag, PEER_, status))
 TIMED(Start, (MPI_Request *request), (request))
 TIMED(Startall, (int count, MPI_Request requests[]), (count, requests))
-TIMED(Wait, (MPI_Request *request, MPI_Status *status), (request, status))
-TIMED(Waitall, (int count, MPI_Request requests[], MPI_Status statuses[]),
-      (count, requests, statuses))
+TIMED_AS(Wait, wait_for, (MPI_Request *request, MPI_Status *status), (request, status))
+TIMED_AS(Waitall, wait_for_all, (int count, MPI_Request requests[], MPI_Status statuses[]),
+         (count, requests, statuses))
 TIMED(Waitany, (int count, MPI_Request requests[], int *which, MPI_Status *status),
       (count, requests, which, status))
 TIMED(Test, (MPI_Request *request, int *done, MPI_Status *status), (request, done, status))

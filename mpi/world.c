@@ -3,9 +3,10 @@
 
 #include <stdlib.h>
 
+#include "driver/machine.h"
 #include "driver/status.h"
 
-static MPI_Comm node;
+static MPI_Comm node, working = MPI_COMM_NULL;
 
 /* Room for refresh(), taken at the start so that it cannot fail later on one rank. */
 static struct holding {
@@ -23,6 +24,7 @@ static int join(void)
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &team.ranks_on_node);
     team.threads = 1;
+    crowded = team.ranks_on_node > machine()->cpus_online;
 
     if (team.ranks == 1 && launch.variable)
         return fail(BAD_INPUT,
@@ -35,25 +37,52 @@ static int join(void)
     return holdings && requests ? DONE : fail(FAILED, "out of memory");
 }
 
+MPI_Comm first_ranks(int ranks)
+{
+    static int split_at;
+    if (ranks != split_at) {
+        if (working != MPI_COMM_NULL)
+            MPI_Comm_free(&working);
+        MPI_Comm_split(MPI_COMM_WORLD, team.rank < ranks ? 0 : MPI_UNDEFINED, team.rank, &working);
+        split_at = ranks;
+    }
+    return working;
+}
+
+/* The collectives are non-blocking only so that patience.c does their waiting. */
+void barrier(MPI_Comm comm)
+{
+    MPI_Request request;
+    MPI_Ibarrier(comm, &request);
+    wait_for(&request, MPI_STATUS_IGNORE);
+}
+
 static void leave(void)
+
 {
     free(holdings);
     free(requests);
-    MPI_Barrier(MPI_COMM_WORLD); /* rank 0 has had its say before anyone exits */
+    barrier(MPI_COMM_WORLD); /* rank 0 has had its say before anyone exits */
+    if (working != MPI_COMM_NULL)
+        MPI_Comm_free(&working);
     MPI_Comm_free(&node);
     MPI_Finalize();
 }
 
 static double reduce(double value, enum reduction how)
 {
-    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
-                  how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD);
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
+                   how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return value;
 }
 
 static void broadcast(void *bytes, size_t count, int root)
 {
-    MPI_Bcast(bytes, (int)count, MPI_BYTE, root, MPI_COMM_WORLD);
+    MPI_Request request;
+    MPI_Ibcast(bytes, (int)count, MPI_BYTE, root, MPI_COMM_WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 /* For the check. It assumes nothing about the shares, and does not rely on the exchanges that it
@@ -61,7 +90,10 @@ static void broadcast(void *bytes, size_t count, int root)
 static void refresh(const struct array *array)
 {
     const struct holding mine = {array->own, array->held};
-    MPI_Allgather(&mine, sizeof mine, MPI_BYTE, holdings, sizeof mine, MPI_BYTE, MPI_COMM_WORLD);
+    MPI_Request gathering;
+    MPI_Iallgather(&mine, sizeof mine, MPI_BYTE, holdings, sizeof mine, MPI_BYTE, MPI_COMM_WORLD,
+                   &gathering);
+    MPI_Wait(&gathering, MPI_STATUS_IGNORE);
 
     int count = 0;
     for (int rank = 0; rank < team.ranks; rank++)
