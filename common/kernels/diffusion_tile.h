@@ -31,39 +31,46 @@ struct strip {
     vec *ring[2 * DIFFUSION_MAX_DEPTH + BATCH]; /* the current batch is read into its end */
 };
 
-/* One step: rows[1..BATCH] are updated into rows[0..BATCH - 1]. Each vector is loaded once and
- * serves five cells. The row `upcoming` is prefetched along the way, slowly enough for main
- * memory to keep up without stalling the arithmetic. */
+/* Updates vector j of every row of a batch. Each vector is loaded once and serves five cells: the
+ * one loaded here, as east, takes the place of west. */
+SIMD_TARGET static ALWAYS_INLINE void step_column(vec *const row[BATCH + 2], int64_t j,
+                                                  vec west[BATCH], const vec centre[BATCH], vec one)
+{
+#pragma GCC unroll 8
+    for (int r = 0; r < BATCH; r++) {
+        const vec above = r > 0 ? centre[r - 1] : row[0][j];
+        const vec below = r + 1 < BATCH ? centre[r + 1] : row[BATCH + 1][j];
+        /* Half of all operations go to the adders, and half to the multipliers. */
+        vec sum = add_on_multiplier(centre[r], west[r], one);
+        west[r] = row[r + 1][j + 1];
+        sum = sum + west[r] + above;
+        if (r % 2)
+            sum = add_on_multiplier(sum, below, one);
+        else
+            sum += below;
+        row[r][j] = 0.2f * sum;
+    }
+}
+
+/* One step: rows[1..BATCH] are updated into rows[0..BATCH - 1]. The row `upcoming` is prefetched
+ * along the way, slowly enough for main memory to keep up without stalling the arithmetic. */
 SIMD_TARGET static ALWAYS_INLINE void step_batch(vec *const rows[BATCH + 2], int64_t n,
                                                  const float *upcoming)
 {
     const vec one = opaque_one();
-    vec *row[BATCH + 2], west[BATCH], centre[BATCH];
+    vec *row[BATCH + 2], even[BATCH], odd[BATCH]; /* they take turns as west and centre */
     memcpy(row, rows, sizeof row);
 #pragma GCC unroll 8
     for (int r = 0; r < BATCH; r++) {
-        west[r] = west_of_row(row[r + 1], n);
-        centre[r] = row[r + 1][0];
+        odd[r] = west_of_row(row[r + 1], n);
+        even[r] = row[r + 1][0];
         row[r + 1][n] = east_of_row(row[r + 1]);
     }
-#pragma GCC unroll 2
-    for (int64_t j = 0; j < n; j++) {
+    for (int64_t j = 0; j < n; j += 2) {
         __builtin_prefetch(upcoming + j * LANES, 0, 2);
-        vec above = row[0][j];
-#pragma GCC unroll 8
-        for (int r = 0; r < BATCH; r++) {
-            const vec east = row[r + 1][j + 1];
-            const vec below = r + 1 < BATCH ? centre[r + 1] : row[BATCH + 1][j];
-            /* Half of all operations go to the adders, and half to the multipliers. */
-            vec sum = add_on_multiplier(centre[r], west[r], one) + east + above;
-            if (r % 2)
-                sum = add_on_multiplier(sum, below, one);
-            else
-                sum += below;
-            row[r][j] = 0.2f * sum;
-            above = west[r] = centre[r];
-            centre[r] = east;
-        }
+        step_column(row, j, odd, even, one);
+        __builtin_prefetch(upcoming + (j + 1) * LANES, 0, 2);
+        step_column(row, j + 1, even, odd, one);
     }
 }
 

@@ -11,13 +11,28 @@ static int64_t even_length(const struct task *task, int axis, int64_t most)
 }
 
 /* The ring of planes. Each has two spare rows, and each row a spare vector. */
+static size_t ring_bytes(const struct task *task, int64_t height, int64_t depth)
+{
+    const int64_t width = even_length(task, X, task->knob[KNOB_WIDTH]) + 2 * depth;
+    const int64_t row = round_up(width * (int64_t)sizeof(float), CACHE_LINE) + CACHE_LINE;
+    return (2 * depth + 2) * (height + 2 * depth + 2) * row;
+}
+
+/* With many threads on a modest grid, columns get lower, until the rings add at most an eighth to
+ * the two grids or the columns would be mostly overlap. */
+static int64_t column_height(const struct task *task)
+{
+    const int64_t depth = task->knob[KNOB_DEPTH];
+    const size_t allowed = 2 * array_bytes(&task->array[NOW]) / 8 / task->threads;
+    int64_t most = task->knob[KNOB_HEIGHT];
+    while (most > 2 * depth && ring_bytes(task, most, depth) > allowed)
+        most--;
+    return even_length(task, Y, most);
+}
+
 static size_t scratch_per_thread(const struct task *task)
 {
-    const int64_t depth = min64(task->knob[KNOB_DEPTH], task->steps);
-    const int64_t width = even_length(task, X, task->knob[KNOB_WIDTH]) + 2 * depth;
-    const int64_t height = even_length(task, Y, task->knob[KNOB_HEIGHT]) + 2 * depth;
-    const int64_t row = round_up(width * (int64_t)sizeof(float), CACHE_LINE) + CACHE_LINE;
-    return (2 * depth + 2) * (height + 2) * row;
+    return ring_bytes(task, column_height(task), min64(task->knob[KNOB_DEPTH], task->steps));
 }
 
 size_t pl_jacobi_scratch(const struct task *task)
@@ -31,8 +46,7 @@ struct tiling pl_jacobi_tiling(const struct task *task, int depth)
     struct tiling tiling = {
         .kernel = kernels[task->isa],
         .depth = depth,
-        .shape = {even_length(task, X, task->knob[KNOB_WIDTH]),
-                  even_length(task, Y, task->knob[KNOB_HEIGHT]), 1},
+        .shape = {even_length(task, X, task->knob[KNOB_WIDTH]), column_height(task), 1},
         .scratch = scratch_per_thread(task),
     };
     pl_balance_tiles(task, &tiling, Z);

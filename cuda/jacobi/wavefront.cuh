@@ -5,15 +5,9 @@
 #include "async_copy.cuh"
 #include "grid.cuh"
 
-#ifndef XL
-#define XL 16
-#endif
-#ifndef XS
-#define XS 3
-#endif
 constexpr int DEPTH = 4;
-constexpr int CELLS = 4, LANES = XL, WIDTH = CELLS * LANES; /* of a thread, and a block, along x */
-constexpr int STAGES = XS; /* planes in shared memory, arrived or on their way */
+constexpr int CELLS = 4, LANES = 16, WIDTH = CELLS * LANES; /* of a thread, and a block, along x */
+constexpr int STAGES = 3; /* planes in shared memory, arrived or on their way */
 
 struct alignas(16) Cells {
     float at[CELLS];
