@@ -2,8 +2,9 @@
 ACLOCAL_AMFLAGS = -I m4
 
 PROJECT_INCLUDES = -I$(srcdir)/common -I$(srcdir)/common/include -I$(srcdir)/mpi -I$(srcdir)/cuda
-AM_CPPFLAGS = -D_GNU_SOURCE $(PROJECT_INCLUDES) $(MPI_CPPFLAGS) $(CUDA_CPPFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE $(PROJECT_INCLUDES) $(MPI_CPPFLAGS) $(CUDA_CPPFLAGS) $(PEER_CPPFLAGS)
 AM_CFLAGS = $(PROJECT_CFLAGS) $(OPENMP_CFLAGS)
+AM_CXXFLAGS = -std=c++17 $(OPENMP_CFLAGS)
 AM_LDFLAGS =
 ARFLAGS = cr
 # Automake's own command ends with CFLAGS, and the exactness flags must have the last word. Targets

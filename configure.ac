@@ -24,6 +24,7 @@ PARLAB_COMPILER_FLAGS
 PARLAB_OPENMP
 PARLAB_MPI
 PARLAB_CUDA
+PARLAB_PEERS
 
 AC_CONFIG_FILES([Makefile scripts/config.sh omp/parlab.pc mpi/parlab-mpi.pc cuda/parlab-cuda.pc])
 AC_OUTPUT
@@ -34,6 +35,7 @@ parlab $PACKAGE_VERSION will be built with $CC $CFLAGS
   OpenMP  $openmp_summary
   MPI     $mpi_summary
   CUDA    $cuda_summary
+  Peers   $peers_summary
 
 Next: make -j4 demo, make -j4 check, or make install (to $prefix)
 END

@@ -1,5 +1,6 @@
 # What the libraries and the programs both use.
-CORE_FILES = common/core/array.c common/core/isa.c common/core/library.c common/core/memory.c
+CORE_FILES = common/core/array.c common/core/isa.c common/core/library.c common/core/memory.c \
+    common/problems/sort/nans.c
 
 # Serial tile kernels and their scheduling, for the tuned OpenMP and MPI variants.
 KERNEL_FILES = \
@@ -11,15 +12,30 @@ KERNEL_FILES = \
     common/kernels/jacobi_tiling.c \
     common/kernels/jacobi_portable.c \
     common/kernels/jacobi_avx2.c \
-    common/kernels/jacobi_avx512.c
+    common/kernels/jacobi_avx512.c \
+    common/kernels/sorter.c \
+    common/kernels/sort_portable.c \
+    common/kernels/sort_avx2.c \
+    common/kernels/sort_avx512.c \
+    common/kernels/gemm.c \
+    common/kernels/gemm_portable.c \
+    common/kernels/gemm_avx2.c \
+    common/kernels/gemm_avx512.c
 
 REFERENCES = \
     common/problems/diffusion/reference.c \
-    common/problems/jacobi/reference.c
+    common/problems/jacobi/reference.c \
+    common/problems/sort/reference.c \
+    common/problems/matmul/reference.c
 
 PROBLEM_FILES = \
     common/problems/diffusion/problem.c \
     common/problems/jacobi/problem.c \
+    common/problems/sort/problem.c \
+    common/problems/sort/inputs.c \
+    common/problems/sort/check.c \
+    common/problems/matmul/problem.c \
+    common/problems/matmul/check.c \
     common/problems/stencil_change.c \
     common/problems/stencil_check.c \
     common/problems/stencil_input.c \
@@ -45,8 +61,13 @@ noinst_HEADERS = \
     common/driver/registry.h common/driver/status.h common/driver/sweep.h common/driver/table.h \
     common/driver/team.h common/driver/writer.h common/io/draft.h common/io/npy.h \
     common/kernels/diffusion_tile.h common/kernels/diffusion_tiling.h common/kernels/folded_row.h \
-    common/kernels/jacobi_tile.h common/kernels/jacobi_tiling.h common/kernels/simd.h \
+    common/kernels/gemm.h common/kernels/gemm_tile.h common/kernels/jacobi_tile.h \
+    common/kernels/jacobi_tiling.h common/kernels/keys_avx2.h common/kernels/keys_avx512.h \
+    common/kernels/keys_order.h common/kernels/keys_portable.h common/kernels/simd.h \
     common/kernels/simd_avx2.h common/kernels/simd_avx512.h common/kernels/simd_portable.h \
-    common/kernels/tile.h common/kernels/tiling.h common/problems/diffusion/diffusion.h \
-    common/problems/jacobi/jacobi.h common/problems/problem.h common/problems/random.h \
-    common/problems/stencil.h common/problems/stencil_problem.h
+    common/kernels/sort_network.h common/kernels/sort_partition.h common/kernels/sort_serial.h \
+    common/kernels/sorter.h common/kernels/tile.h common/kernels/tiling.h \
+    common/problems/diffusion/diffusion.h common/problems/jacobi/jacobi.h \
+    common/problems/matmul/check.h common/problems/matmul/matmul.h common/problems/problem.h \
+    common/problems/random.h common/problems/sort/parts.h common/problems/sort/quicksort.h \
+    common/problems/sort/sort.h common/problems/stencil.h common/problems/stencil_problem.h

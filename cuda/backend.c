@@ -46,7 +46,7 @@ static double free_bytes(void)
 static void *allocate(size_t bytes)
 {
     void *memory;
-    return cudaMalloc(&memory, bytes) ? NULL : memory;
+    return cudaMalloc(&memory, bytes ? bytes : 1) ? NULL : memory;
 }
 
 static void release(void *memory)

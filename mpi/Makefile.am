@@ -7,12 +7,20 @@ MPI_VARIANTS = \
     mpi/jacobi/01_naive.c \
     mpi/jacobi/02_cartesian.c \
     mpi/jacobi/03_tuned.c \
-    mpi/jacobi/student.c
+    mpi/jacobi/student.c \
+    mpi/sort/01_naive.c \
+    mpi/sort/02_sample.c \
+    mpi/sort/03_tuned.c \
+    mpi/sort/student.c \
+    mpi/matmul/01_naive.c \
+    mpi/matmul/02_ring.c \
+    mpi/matmul/03_tuned.c \
+    mpi/matmul/student.c
 
-MPI_SUPPORT = mpi/datatype.c mpi/share.c
+MPI_SUPPORT = mpi/datatype.c mpi/move.c mpi/share.c
 MPI_BACKEND = mpi/backend.c mpi/patience.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
 noinst_HEADERS += mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h mpi/diffusion/step_box.h \
-    mpi/jacobi/step_box.h
+    mpi/jacobi/step_box.h mpi/sort/exchange.h mpi/sort/split.h mpi/matmul/shares.h
 
 if MPI
 bin_PROGRAMS += parlab-mpi
@@ -30,4 +38,4 @@ mpi/registry.c: $(REGISTRY_INPUTS)
 CLEANFILES += mpi/registry.c
 
 libparlab_mpi_a_SOURCES = mpi/library.c mpi/halo.c $(MPI_SUPPORT) $(CORE_FILES) $(KERNEL_FILES) \
-    mpi/diffusion/04_tuned.c mpi/jacobi/03_tuned.c
+    mpi/diffusion/04_tuned.c mpi/jacobi/03_tuned.c mpi/sort/03_tuned.c mpi/matmul/03_tuned.c

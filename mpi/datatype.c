@@ -41,6 +41,29 @@ MPI_Datatype pl_floats_type(int64_t count)
     return type;
 }
 
+MPI_Datatype pl_doubles_type(int64_t count)
+{
+    MPI_Datatype type = repeat(count, sizeof(double), MPI_DOUBLE);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+/* A type that is freed lives on until the messages that use it have ended. */
+void pl_isend_doubles(const double *from, int64_t count, int rank, MPI_Comm comm,
+                      MPI_Request *request)
+{
+    MPI_Datatype type = pl_doubles_type(count);
+    MPI_Isend(from, 1, type, rank, 0, comm, request);
+    MPI_Type_free(&type);
+}
+
+void pl_irecv_doubles(double *to, int64_t count, int rank, MPI_Comm comm, MPI_Request *request)
+{
+    MPI_Datatype type = pl_doubles_type(count);
+    MPI_Irecv(to, 1, type, rank, 0, comm, request);
+    MPI_Type_free(&type);
+}
+
 MPI_Datatype pl_box_type(struct box within, struct box box, enum element element)
 {
     MPI_Datatype type = element == FLOAT32 ? MPI_FLOAT : MPI_DOUBLE, placed;

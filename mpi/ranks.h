@@ -15,19 +15,35 @@ static inline MPI_Comm task_comm(const struct task *task)
 /* The rank one share away along an axis (direction -1 or +1), or MPI_PROC_NULL. */
 int pl_neighbour(const struct task *task, int axis, int direction);
 
-/* Choices for a stencil variant's `share`. Shares differ by at most one layer; where there are too
+/* Choices for a variant's `share`. */
+void pl_share_nothing(struct task *task); /* rank 0 has everything */
+
+/* For stencils. Shares differ by at most one layer; where there are too
  * few layers to go round, the last ranks stay idle. */
-void pl_share_nothing(struct task *task); /* rank 0 has the whole grid */
-void pl_share_slabs(struct task *task);   /* whole rows (planes in 3-D), and a halo of one */
-void pl_share_blocks(struct task *task);  /* cuts every axis, for the least surface; halo of one */
+void pl_share_slabs(struct task *task);  /* whole rows (planes in 3-D), and a halo of one */
+void pl_share_blocks(struct task *task); /* cuts every axis, for the least surface; halo of one */
 void pl_share_deep(struct task *task, int64_t halo); /* the same, with up to this much halo */
+
+/* For sort: ceil(n / ranks) keys each, for as long as they last. The last ranks may have none. */
+void pl_share_keys(struct task *task);
 
 /* Gives the grids this share, and task->halo layers around it along axes from `first_axis` on. */
 void pl_hold_share(struct task *task, struct box own, int first_axis);
 
 /* Committed datatypes, for counts of any size. Free them with MPI_Type_free. */
 MPI_Datatype pl_floats_type(int64_t count);
+MPI_Datatype pl_doubles_type(int64_t count);
 /* Selects `box` from memory or a file that holds `within`. */
 MPI_Datatype pl_box_type(struct box within, struct box box, enum element element);
+
+/* Start a message of any number of doubles, with tag 0. */
+void pl_isend_doubles(const double *from, int64_t count, int rank, MPI_Comm comm,
+                      MPI_Request *request);
+void pl_irecv_doubles(double *to, int64_t count, int rank, MPI_Comm comm, MPI_Request *request);
+
+/* Fills the cells that each rank holds in `to` from the ranks that own them in `from`, whatever the
+ * shares. Collective. `room` has pl_move_bytes() bytes. */
+void pl_move_cells(MPI_Comm comm, const struct array *to, const struct array *from, void *room);
+size_t pl_move_bytes(int ranks);
 
 #endif

@@ -79,7 +79,8 @@ static void share(struct task *task, int first_axis, int64_t halo, double x_cost
 void pl_share_nothing(struct task *task)
 {
     task->ranks = 1;
-    share(task, X, 0, 1);
+    for (int i = 0; task->rank > 0 && i < MAX_ARRAYS; i++)
+        task->array[i].own = task->array[i].held = (struct box){0};
 }
 
 void pl_share_slabs(struct task *task)
@@ -97,4 +98,13 @@ void pl_share_deep(struct task *task, int64_t halo)
     halo = max64(1, min64(halo, task->steps));
     /* A piece of a row costs a whole cache line, however thin the halo. */
     share(task, X, halo, fmax(1, CACHE_LINE / (double)(halo * sizeof(float))));
+}
+
+void pl_share_keys(struct task *task)
+{
+    const int64_t n = task->size[X], each = ceil_div(n, task->ranks);
+    struct array *keys = &task->array[0];
+    keys->own.lo[X] = min64(n, each * task->rank);
+    keys->own.hi[X] = min64(n, each * (task->rank + 1));
+    keys->held = keys->own;
 }

@@ -8,11 +8,7 @@
 
 static MPI_Comm node, working = MPI_COMM_NULL;
 
-/* Room for refresh(), taken at the start so that it cannot fail later on one rank. */
-static struct holding {
-    struct box own, held;
-} * holdings;
-static MPI_Request *requests;
+static void *room_to_move; /* taken at the start, so that a move cannot fail on one rank */
 
 static int join(void)
 {
@@ -32,9 +28,8 @@ static int join(void)
                     "Use the mpirun of the MPI that built this program (see `parlab-mpi info`), or "
                     "give srun the right --mpi",
                     launch.variable, getenv(launch.variable));
-    holdings = calloc(team.ranks, sizeof *holdings);
-    requests = calloc(2 * (size_t)team.ranks, sizeof(MPI_Request));
-    return holdings && requests ? DONE : fail(FAILED, "out of memory");
+    room_to_move = malloc(pl_move_bytes(team.ranks));
+    return room_to_move ? DONE : fail(FAILED, "out of memory");
 }
 
 MPI_Comm first_ranks(int ranks)
@@ -58,10 +53,8 @@ void barrier(MPI_Comm comm)
 }
 
 static void leave(void)
-
 {
-    free(holdings);
-    free(requests);
+    free(room_to_move);
     barrier(MPI_COMM_WORLD); /* rank 0 has had its say before anyone exits */
     if (working != MPI_COMM_NULL)
         MPI_Comm_free(&working);
@@ -72,8 +65,11 @@ static void leave(void)
 static double reduce(double value, enum reduction how)
 {
     MPI_Request request;
-    MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
-                   how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD, &request);
+    if (how == REDUCE_SUM_UP_TO_HERE)
+        MPI_Iscan(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
+    else
+        MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
+                       how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     return value;
 }
@@ -85,32 +81,9 @@ static void broadcast(void *bytes, size_t count, int root)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
-/* For the check. It assumes nothing about the shares, and does not rely on the exchanges that it
- * checks. */
-static void refresh(const struct array *array)
+static void move(const struct array *to, const struct array *from)
 {
-    const struct holding mine = {array->own, array->held};
-    MPI_Request gathering;
-    MPI_Iallgather(&mine, sizeof mine, MPI_BYTE, holdings, sizeof mine, MPI_BYTE, MPI_COMM_WORLD,
-                   &gathering);
-    MPI_Wait(&gathering, MPI_STATUS_IGNORE);
-
-    int count = 0;
-    for (int rank = 0; rank < team.ranks; rank++)
-        for (int sending = 0; sending < 2 && rank != team.rank; sending++) {
-            const struct box box = sending ? box_meet(mine.own, holdings[rank].held)
-                                           : box_meet(holdings[rank].own, mine.held);
-            if (!box_volume(box))
-                continue;
-            MPI_Datatype type = pl_box_type(mine.held, box, array->element);
-            if (sending)
-                MPI_Isend(array->data, 1, type, rank, 0, MPI_COMM_WORLD, &requests[count++]);
-            else
-                MPI_Irecv(array->data, 1, type, rank, 0, MPI_COMM_WORLD, &requests[count++]);
-            MPI_Type_free(&type);
-        }
-    for (int i = 0; i < count; i++)
-        MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+    pl_move_cells(MPI_COMM_WORLD, to, from, room_to_move);
 }
 
-const struct team_operations world_team = {join, leave, reduce, broadcast, refresh, write_shares};
+const struct team_operations world_team = {join, leave, reduce, broadcast, move, write_shares};

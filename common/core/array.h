@@ -15,8 +15,9 @@ struct array {
     struct box own;  /* what this worker answers for: the whole array, except under MPI */
     struct box held; /* what is in `data`, densely packed: `own` and its halo */
     void *data;
-    void *host; /* where `data` is on a GPU: its counterpart in main memory */
-    bool spare; /* a second buffer, which starts each run as a copy of the first array */
+    void *host;        /* where `data` is on a GPU: its counterpart in main memory */
+    bool spare;        /* a second buffer, which starts each run as a copy of the first array */
+    bool column_major; /* a matrix whose rows are numbered along X, so its file's shape is (X, Y) */
 };
 
 /* Elements from one cell to the next along an axis. */
@@ -50,8 +51,18 @@ static inline size_t array_bytes(const struct array *array)
 static inline struct array array_whole(enum element element, int dims, const int64_t shape[AXES])
 {
     const struct box all = box_whole(shape);
-    const struct array array = {element, dims, {shape[X], shape[Y], shape[Z]}, all, all, NULL,
-                                NULL,    false};
+    const struct array array = {element, dims, {shape[X], shape[Y], shape[Z]}, all, all, NULL, NULL,
+                                false,   false};
+    return array;
+}
+
+/* Cells `first` to `first + count - 1` of a line of doubles. */
+static inline struct array array_of_doubles(double *cells, int64_t first, int64_t count)
+{
+    const int64_t shape[AXES] = {first + count, 1, 1};
+    struct array array = array_whole(FLOAT64, 1, shape);
+    array.own.lo[X] = array.held.lo[X] = first;
+    array.data = cells;
     return array;
 }
 

@@ -12,4 +12,19 @@ enum { CACHE_LINE = 64 };
 void *pl_allocate(size_t bytes, int colour);
 void pl_release(void *memory);
 
+/* Divides a variant's scratch. The same calls on an arena without memory measure what it needs. */
+struct arena {
+    void *memory;
+    size_t used;
+};
+
+#define CARVE(arena, type, count) ((type *)carve(arena, (size_t)(count) * sizeof(type)))
+
+static inline void *carve(struct arena *arena, size_t bytes)
+{
+    void *piece = arena->memory ? (char *)arena->memory + arena->used : NULL;
+    arena->used += (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return piece;
+}
+
 #endif

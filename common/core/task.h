@@ -14,6 +14,7 @@ struct task {
     struct array array[MAX_ARRAYS];   /* ...and these; on the GPU under CUDA */
     int knob[MAX_KNOBS];              /* in the order of the variant's descriptor */
     void *scratch;                    /* as much as the variant asked for */
+    int64_t set_aside;                /* cells at the end of the input that are already in place */
     int threads;
     enum isa isa;
 
@@ -30,6 +31,8 @@ struct knob {
     const char *name;
     int fallback, min, max;
     const char *help;
+    const char *const
+        *names; /* optional: what --set and the records call each value from 0 to max */
 };
 
 struct variant {
@@ -46,6 +49,7 @@ struct variant {
     void (*share)(struct task *task);           /* MPI: narrows the arrays to this rank's part */
     size_t (*scratch)(const struct task *task); /* bytes, allocated before the clock starts */
     const char *(*refuse)(const struct task *task); /* why it cannot run this task, or NULL */
+    const char *(*version)(void);                   /* of the library that a peer calls */
 };
 
 /* Ends the file BACKEND/PROBLEM/[NN_]NAME.c, which is how the registry finds the descriptor. */

@@ -20,11 +20,11 @@ static void print_ladder(const struct problem *problem)
         const struct variant *variant = entry->variant;
         if (entry->problem != problem)
             continue;
-        printf("  %-12s %s%s\n", variant->name, variant->idea,
+        printf("  %-13s %s%s\n", variant->name, variant->idea,
                entry == default_variant(problem) ? " (default)" : "");
         for (const struct knob *k = variant->knobs; k < variant->knobs + knob_count(variant); k++)
-            printf("  %-12s   --set %-12s %s (%d to %d)\n", "",
-                   label("%s=%d", k->name, k->fallback).text, k->help, k->min, k->max);
+            printf("  %-13s   --set %-12s %s (%s)\n", "", knob_label(k, k->fallback).text, k->help,
+                   knob_range_label(k).text);
     }
 }
 

@@ -149,7 +149,7 @@ char *job_command(const struct job *job)
     if (job->variant->threaded)
         fprintf(out, " --threads %d", task->threads);
     for (int i = 0; i < knob_count(job->variant); i++)
-        fprintf(out, " --set %s=%d", job->variant->knobs[i].name, task->knob[i]);
+        fprintf(out, " --set %s", knob_label(&job->variant->knobs[i], task->knob[i]).text);
     fprintf(out, " --check %s", check_mode_names[job->check]);
     fclose(out);
     return command;

@@ -26,7 +26,7 @@ int job_load(const struct job *job, int index, const struct array *array, struct
     const struct npy_file *file =
         job->files && index < job->problem->inputs ? &job->files[index] : NULL;
     /* A transposed file gives few cells of a chunk per read, so take larger chunks of it. */
-    const int64_t cells = file && file->header.fortran_order ? 64 * CHUNK_CELLS : CHUNK_CELLS;
+    const int64_t cells = file && npy_transposed(file, array) ? 64 * CHUNK_CELLS : CHUNK_CELLS;
     int64_t shape[AXES];
     box_chunk_shape(box, cells, shape);
     const int64_t chunks = box_tiles(box, shape);

@@ -100,31 +100,37 @@ int job_allocate(struct job *job)
                                 job_label(job).text, bytes_label(job_bytes(job)).text));
 }
 
-static int fill_array(const struct job *job, int index, struct timing *timing)
+static int load_array(const struct job *job, int index)
+{
+    const struct array host = array_on_host(job->task.array[index]);
+    /* Halos start empty, so that a missing exchange cannot pass. */
+    if (!box_contains(host.own, host.held))
+        poison(host.data, array_bytes(&host), job->helpers);
+    return job_load(job, index, &host, host.own);
+}
+
+static int place_array(const struct job *job, int index, struct timing *timing)
 {
     const struct array *array = &job->task.array[index], *first = &job->task.array[0];
-    const struct array host = array_on_host(*array);
     double untimed = 0;
-    if (array->spare && backend.device)
-        return backend.device->copy(array->data, first->data, array_bytes(array), &untimed);
-    if (array->spare) {
+    if (backend.device)
+        return backend.device->copy(array->data, array->spare ? first->data : array->host,
+                                    array_bytes(array), array->spare ? &untimed : &timing->copy_in);
+    if (array->spare)
         pl_array_copy(array, first, array->held, job->helpers);
-        return DONE;
-    }
-    /* Halos start empty, so that a missing exchange cannot pass. */
-    if (!box_contains(array->own, array->held))
-        poison(host.data, array_bytes(array), job->helpers);
-    const int status = job_load(job, index, &host, array->own);
-    if (status == DONE && backend.device)
-        return backend.device->copy(array->data, host.data, array_bytes(array), &timing->copy_in);
-    return status;
+    return DONE;
 }
 
 int job_fill(struct job *job, struct timing *timing)
 {
+    const struct array *arrays = job->task.array;
     int status = DONE;
-    for (int i = 0; status == DONE && i < MAX_ARRAYS && job->task.array[i].dims; i++)
-        status = fill_array(job, i, timing);
+    for (int i = 0; status == DONE && i < MAX_ARRAYS && arrays[i].dims; i++)
+        status = arrays[i].spare ? DONE : load_array(job, i);
+    if (!(status = agree(status)) && job->problem->arrange_input)
+        status = job->problem->arrange_input(job);
+    for (int i = 0; status == DONE && i < MAX_ARRAYS && arrays[i].dims; i++)
+        status = place_array(job, i, timing);
     return agree(status);
 }
 

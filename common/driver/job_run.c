@@ -25,10 +25,11 @@ static int run_once(struct job *job, int run, int runs, struct timing *timing)
     *timing = (struct timing){0};
     announce(job, "preparing the input", NULL);
     int status = job_fill(job, timing);
-    if (status == DONE && run == -warmup && !(status = job->problem->inspect_input(job)))
-        job_warn_of_rounding(job);
+    if (status == DONE && run == -warmup && job->problem->inspect_input)
+        status = job->problem->inspect_input(job);
     if (status)
         return status;
+    job_warn_of_rounding(job);
 
     job->task.steps_done = 0;
     announce(job, run < 0 ? "warming up" : label("run %d", run + 1).text, &job->task.steps_done);

@@ -90,8 +90,6 @@ const char *parse_shape(const char *text, struct shape *shape)
         const char *fault = take_count(&text, &count);
         if (fault)
             return fault;
-        if (count == 0)
-            return "a size is at least 1";
         if (count > INT64_MAX)
             return TOO_LARGE;
         if (shape->dims == AXES)

@@ -138,7 +138,7 @@ static const char *take_knob_value(struct options *options, char *text)
     struct list *values = &options->settings[options->setting_count - 1].values;
     if (strchr(text, '='))
         return "repeat --set for each knob";
-    return strcmp(text, "0") != 0 ? append_shape(values, text) : append_between(values, text, 0, 0);
+    return isalpha((unsigned char)*text) ? append_word(values, text) : append_shape(values, text);
 }
 
 static const char *take_set(struct options *options, char *text)

@@ -26,11 +26,22 @@ bool oversubscribed(const struct job *job)
            job->task.threads * team.ranks_on_node > machine()->cpus_online;
 }
 
+double rate_with_transfer(const struct measurement *m)
+{
+    const struct timing *median = &m->median;
+    return m->rate > 0 ? m->work.units / (median->run + median->copy_in + median->copy_out)
+                       : m->rate;
+}
+
 void put_knobs(struct writer *writer, const struct variant *variant, const int *values)
 {
     struct label json = {""};
-    for (int i = 0; i < knob_count(variant); i++)
-        label_append(&json, ",", label("\"%s\":%d", variant->knobs[i].name, values[i]).text);
+    for (int i = 0; i < knob_count(variant); i++) {
+        const struct knob *knob = &variant->knobs[i];
+        const struct label value =
+            knob->names ? label("\"%s\"", knob->names[values[i]]) : label("%d", values[i]);
+        label_append(&json, ",", label("\"%s\":%s", knob->name, value.text).text);
+    }
     put_spelt(writer, "knobs", label("{%s}", json.text).text, knobs_label(variant, values).text);
 }
 
@@ -55,6 +66,7 @@ static void put_settings(struct writer *writer, const struct job *job)
         put_number(writer, job->problem->parameters[i].name, task->parameter[i]);
     put_knobs(writer, job->variant, task->knob);
     put_text(writer, "isa", job->variant->per_isa ? pl_isa_name(task->isa) : NULL);
+    put_text(writer, "peer_version", job->variant->version ? job->variant->version() : NULL);
     put_number(writer, "warmup", job->options->warmup);
     put_number(writer, "cpus", team.cpus);
     put_bool(writer, "oversubscribed", oversubscribed(job));
@@ -72,6 +84,7 @@ static void put_costs(struct writer *writer, const struct measurement *m)
                backend.device ? median->copy_in + median->copy_out : NAN);
     put_number(writer, "copy_in_seconds", backend.device ? median->copy_in : NAN);
     put_number(writer, "copy_out_seconds", backend.device ? median->copy_out : NAN);
+    put_number(writer, "rate_with_transfer", backend.device ? rate_with_transfer(m) : NAN);
 }
 
 static void put_ending(struct writer *writer, const struct job *job, const struct ending *ending)

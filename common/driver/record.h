@@ -12,6 +12,7 @@ void put_job(struct writer *writer, const struct job *job, const struct measurem
 void put_machine_and_build(struct writer *writer);
 void put_knobs(struct writer *writer, const struct variant *variant, const int *values);
 const char *outcome_name(enum outcome outcome);
+double rate_with_transfer(const struct measurement *measurement);
 bool oversubscribed(const struct job *job);
 
 /* record_output.c: collective */

@@ -92,11 +92,25 @@ int knob_count(const struct variant *variant)
     return count;
 }
 
+struct label knob_label(const struct knob *knob, int value)
+{
+    return knob->names ? label("%s=%s", knob->name, knob->names[value])
+                       : label("%s=%d", knob->name, value);
+}
+
+struct label knob_range_label(const struct knob *knob)
+{
+    struct label list = {""};
+    for (int i = 0; knob->names && i <= knob->max; i++)
+        label_append(&list, ", ", knob->names[i]);
+    return knob->names ? list : label("%d to %d", knob->min, knob->max);
+}
+
 struct label knobs_label(const struct variant *variant, const int *values)
 {
     struct label list = {""};
     for (int i = 0; i < knob_count(variant); i++)
-        label_append(&list, " ", label("%s=%d", variant->knobs[i].name, values[i]).text);
+        label_append(&list, " ", knob_label(&variant->knobs[i], values[i]).text);
     return list;
 }
 

@@ -31,6 +31,8 @@ struct list;
 int choose_variants(const struct problem *problem, const struct list *names, struct choice *chosen);
 
 int knob_count(const struct variant *variant);
+struct label knob_label(const struct knob *knob, int value); /* NAME=VALUE */
+struct label knob_range_label(const struct knob *knob);
 struct label knobs_label(const struct variant *variant, const int *values); /* a=1 b=2 */
 
 struct label problem_names(void);

@@ -42,25 +42,48 @@ static bool has_setting(const struct variant *variant, const struct setting *set
            knob_for(variant, setting->name, 2, X) >= 0;
 }
 
+/* What a value means for a knob along one axis, or -1. */
+static int64_t number_for(const struct knob *knob, const struct value *value, int axis)
+{
+    if (value->shape.dims)
+        return value->shape.size[axis];
+    for (int i = 0; knob->names && i <= knob->max; i++)
+        if (!strcasecmp(knob->names[i], value->text))
+            return i;
+    return -1;
+}
+
 static int set_knob(struct job *job, const char *name, const struct value *value, bool *already)
 {
     const struct variant *variant = job->variant;
-    for (int axis = 0; axis < value->shape.dims; axis++) {
-        const int i = knob_for(variant, name, value->shape.dims, axis);
+    const int dims = value->shape.dims ? value->shape.dims : 1; /* a word has none */
+    for (int axis = 0; axis < dims; axis++) {
+        const int i = knob_for(variant, name, dims, axis);
         if (i < 0)
             return fail(BAD_INPUT, "--set %s=%s does not fit the knobs of %s: %s", name,
                         value->text, variant->name, knobs_label(variant, job->task.knob).text);
         const struct knob *knob = &variant->knobs[i];
-        const int64_t number = value->shape.size[axis];
+        const int64_t number = number_for(knob, value, axis);
         if (number < knob->min || number > knob->max)
-            return fail(BAD_INPUT, "--set %s=%s: %s takes %s from %d to %d", name, value->text,
-                        variant->name, knob->name, knob->min, knob->max);
+            return fail(BAD_INPUT, "--set %s=%s: %s takes %s from %s", name, value->text,
+                        variant->name, knob->name, knob_range_label(knob).text);
         if (already[i])
             return fail(BAD_INPUT, "--set gives %s twice; list its values with commas", knob->name);
         already[i] = true;
         job->task.knob[i] = (int)number;
     }
     return DONE;
+}
+
+static struct label files_label(const struct job *job)
+{
+    struct label all = {""};
+    for (int i = 0; i < job->problem->inputs; i++)
+        label_append(&all, " and ",
+                     label("%s, of shape %s", job->files[i].path,
+                           npy_shape_label(&job->files[i].header).text)
+                         .text);
+    return all;
 }
 
 static int set_size(struct job *job, const struct value *value)
@@ -73,9 +96,10 @@ static int set_size(struct job *job, const struct value *value)
     for (int axis = 0; axis < problem->dims; axis++) {
         const int64_t side = shape->size[shape->dims == 1 ? 0 : axis];
         if (job->files && side != job->task.size[axis])
-            return fail(BAD_INPUT, "--size %s disagrees with %s, whose shape %s is --size %s",
-                        value->text, job->files->path, npy_shape_label(&job->files->header).text,
-                        size_label(job->task.size, problem->dims).text);
+            return fail(BAD_INPUT, "--size %s disagrees with %s: that is --size %s", value->text,
+                        files_label(job).text, size_label(job->task.size, problem->dims).text);
+        if (side == 0 && !problem->may_be_empty)
+            return fail(BAD_INPUT, "--size '%s': a size is at least 1", value->text);
         job->task.size[axis] = side;
     }
     return DONE;
@@ -86,7 +110,7 @@ static int use_files(struct job *job, const struct npy_file *files)
     job->init = NULL;
     job->files = files;
     for (int i = 0; i < job->problem->inputs; i++)
-        if (!files[i].header.data_bytes)
+        if (!files[i].header.data_bytes && !job->problem->may_be_empty)
             return fail(BAD_INPUT, "%s is an empty array, of shape %s", files[i].path,
                         npy_shape_label(&files[i].header).text);
     return job->problem->size_from_files(job);

@@ -65,11 +65,11 @@ static void print_title(const struct job *job)
         printf(", on %s (%s)\n", machine()->cpu.text, pl_isa_name(job->task.isa));
 }
 
-enum { TIME, SPREAD, RATE, GFLOPS, SPEED_UP, OVERHEAD, KNOBS, CHECK, RESULTS };
+enum { TIME, SPREAD, RATE, GFLOPS, SPEED_UP, OVERHEAD, COST, KNOBS, CHECK, RESULTS };
 
 static void print_line(const struct label *settings, const struct label *results)
 {
-    static const int result_widths[] = {8, 6, 8, 8, 8, 8};
+    static const int result_widths[] = {8, 6, 8, 8, 8, 8, 13};
     for (int which = 0; which < SETTINGS; which++)
         if (widths[which])
             printf(which == VARIANT_NAME ? "%-*s  " : "%*s  ", widths[which], settings[which].text);
@@ -84,7 +84,7 @@ static void print_line(const struct label *settings, const struct label *results
 /* A rate that is not in flops gets them beside it. */
 static bool shows_flops(const struct job *job)
 {
-    return strcmp(job->problem->unit, "GFLOP/s") != 0;
+    return !isnan(job->problem->work(job).flops) && strcmp(job->problem->unit, "GFLOP/s") != 0;
 }
 
 static void print_heading(const struct job *job)
@@ -100,6 +100,9 @@ static void print_heading(const struct job *job)
         {"speed-up"},
         label("%s", backend.distributed ? "in MPI"
                     : backend.device    ? "transfer"
+                                        : ""),
+        label("%s", backend.distributed ? "memory/rank"
+                    : backend.device    ? "with transfer"
                                         : ""),
         {"knobs"},
         {"check"},
@@ -145,10 +148,14 @@ void table_row(const struct job *jobs, int count, int row, const struct measurem
     };
     if (shows_flops(job))
         results[GFLOPS] = figure(m->rate > 0 ? m->work.flops / median->run / 1e9 : m->rate, "");
-    if (backend.distributed)
+    if (backend.distributed) {
         results[OVERHEAD] = seconds_label(median->communication);
-    if (backend.device)
+        results[COST] = bytes_label(m->memory);
+    }
+    if (backend.device) {
         results[OVERHEAD] = seconds_label(median->copy_in + median->copy_out);
+        results[COST] = figure(rate_with_transfer(m), "");
+    }
     print_line(settings, results);
     if (isfinite(m->ending.last_change))
         printf("  %s after %" PRId64 " sweeps; the last changed a cell by at most %.3g\n",

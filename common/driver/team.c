@@ -35,9 +35,10 @@ static void broadcast(void *bytes, size_t count, int root)
     (void)bytes, (void)count, (void)root;
 }
 
-static void refresh(const struct array *array)
+static void move(const struct array *to, const struct array *from)
 {
-    (void)array;
+    if (to != from)
+        pl_array_copy(to, from, box_meet(to->held, from->own), 1);
 }
 
 static const char *write_whole(const struct draft *draft, int64_t offset, const struct array *array)
@@ -47,5 +48,4 @@ static const char *write_whole(const struct draft *draft, int64_t offset, const 
     return error ? strerror(error) : NULL;
 }
 
-const struct team_operations single_process = {join,      leave,   reduce,
-                                               broadcast, refresh, write_whole};
+const struct team_operations single_process = {join, leave, reduce, broadcast, move, write_whole};

@@ -5,7 +5,7 @@
 #include "core/array.h"
 
 struct draft;
-enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE };
+enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE, REDUCE_SUM_UP_TO_HERE };
 
 /* All are collective. */
 struct team_operations {
@@ -13,8 +13,9 @@ struct team_operations {
     void (*leave)(void);
     double (*reduce)(double value, enum reduction how);
     void (*broadcast)(void *bytes, size_t count, int root);
-    /* Fills the cells that each rank holds but does not own, from their owners. */
-    void (*refresh)(const struct array *array);
+    /* Fills the cells that each rank holds in `to` from the ranks that own them in `from`. Given
+     * one array twice, it refreshes the halos. */
+    void (*move)(const struct array *to, const struct array *from);
     /* Writes every rank's own cells after the header that rank 0 has put into its open draft.
      * Returns what went wrong on this rank, or NULL. */
     const char *(*write)(const struct draft *draft, int64_t offset, const struct array *array);

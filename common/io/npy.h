@@ -30,6 +30,12 @@ const char *npy_parse_header(const unsigned char *bytes, size_t count, struct np
 void npy_format_header(const struct array *array, char bytes[NPY_WRITTEN_HEADER]);
 struct label npy_shape_label(const struct npy_header *header);
 
+/* Whether the file's fastest axis is the array's slowest. */
+static inline bool npy_transposed(const struct npy_file *file, const struct array *array)
+{
+    return array->dims > 1 && file->header.fortran_order != array->column_major;
+}
+
 /* Opens a file and makes sure that it is all there. Returns a status. */
 int npy_open(struct npy_file *file, const char *path);
 void npy_close(struct npy_file *file);

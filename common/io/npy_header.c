@@ -186,9 +186,10 @@ void npy_format_header(const struct array *array, char bytes[NPY_WRITTEN_HEADER]
     enum { START = MAGIC_BYTES + 4, LENGTH = NPY_WRITTEN_HEADER - START };
     struct npy_header header = {.dims = array->dims};
     for (int axis = 0; axis < array->dims; axis++)
-        header.shape[array->dims - 1 - axis] = array->shape[axis];
-    const struct label dict = label("{'descr': '%cf%d', 'fortran_order': False, 'shape': %s, }",
-                                    NATIVE, (int)array->element, npy_shape_label(&header).text);
+        header.shape[array->column_major ? axis : array->dims - 1 - axis] = array->shape[axis];
+    const struct label dict =
+        label("{'descr': '%cf%d', 'fortran_order': %s, 'shape': %s, }", NATIVE, (int)array->element,
+              array->column_major ? "True" : "False", npy_shape_label(&header).text);
     snprintf(bytes, NPY_WRITTEN_HEADER, "%s%c%c%c%c%-*.*s", NPY_MAGIC, 1, 0, LENGTH, 0, LENGTH - 1,
              LENGTH - 1, dict.text);
     bytes[NPY_WRITTEN_HEADER - 1] = '\n';

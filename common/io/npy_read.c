@@ -158,7 +158,7 @@ int npy_read(const struct npy_file *file, const struct array *array, struct box 
 
     /* Walk the box in the file's order, a line along its fastest axis at a time. */
     int order[AXES] = {X, Y, Z};
-    for (int i = 0; header->fortran_order && i < array->dims; i++)
+    for (int i = 0; npy_transposed(file, array) && i < array->dims; i++)
         order[i] = array->dims - 1 - i;
     const int fast = order[0], middle = order[1], slow = order[2];
     const int64_t size = header->item_bytes, most = BUFFER_BYTES / size;

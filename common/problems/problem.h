@@ -31,7 +31,7 @@ struct stop_rule {
 
 struct work {
     double units; /* per second, this is the rate */
-    double flops;
+    double flops; /* NaN where the work is not arithmetic */
     double bytes; /* the least that must cross the memory bus */
 };
 
@@ -59,6 +59,7 @@ struct problem {
     const char *size_form; /* such as NXxNY */
     int dims;              /* numbers in a size */
     int64_t size[AXES];
+    bool may_be_empty;           /* a size can be 0 */
     int64_t steps;               /* or NO_STEPS */
     const char *operand;         /* the option that bare numbers after the name stand for */
     const struct init *inits;    /* the default first; ends with an empty entry */
@@ -74,9 +75,10 @@ struct problem {
     int (*size_from_files)(struct job *job);
     struct work (*work)(const struct job *job);
 
-    /* Every rank calls these two together. They return an agreed status; a wrong result is a
+    /* Every rank calls these three together. They return an agreed status; a wrong result is a
      * verdict, not a status. Even with --check off, `check` fails a result that overflowed. */
-    int (*inspect_input)(struct job *job);
+    int (*arrange_input)(struct job *job); /* optional: before every run, in main memory */
+    int (*inspect_input)(struct job *job); /* optional: before the first run */
     int (*check)(const struct job *job, struct verdict *verdict);
     /* The memory that `check` adds on this rank. */
     double (*check_bytes)(const struct job *job);

@@ -110,7 +110,7 @@ static void recompute(const struct tally *tally, struct array grid[2], int64_t h
         for (int64_t layers = min64(halo, left) - 1; layers >= 0; layers--, left--)
             step_box(tally, grid, box_meet(cone_of(grid, grid->own, layers), interior_of(grid)));
         if (left)
-            team.operations->refresh(&grid[NOW]);
+            team.operations->move(&grid[NOW], &grid[NOW]);
     }
 }
 

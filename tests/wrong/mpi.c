@@ -16,8 +16,8 @@ static void deaf(struct task *task)
 /* Both grids get their halos once, and never again. */
 static void stale(struct task *task)
 {
-    team.operations->refresh(&task->array[NOW]);
-    team.operations->refresh(&task->array[NEXT]);
+    team.operations->move(&task->array[NOW], &task->array[NOW]);
+    team.operations->move(&task->array[NEXT], &task->array[NEXT]);
     deaf(task);
 }
 

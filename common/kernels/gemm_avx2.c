@@ -1,0 +1,16 @@
+/* The matmul kernels, compiled for AVX2. */
+#include <immintrin.h>
+
+#include "core/isa.h"
+
+#define SIMD_NAME(f) f##_avx2
+#define SIMD_TARGET TARGET_AVX2
+typedef __m256d vec;
+enum { VECTORS = 2, COLUMNS = 6 }; /* 12 of the 16 registers */
+
+SIMD_TARGET static ALWAYS_INLINE vec multiply_add(vec a, double b, vec sum)
+{
+    return _mm256_fmadd_pd(a, _mm256_set1_pd(b), sum);
+}
+
+#include "kernels/gemm_tile.h"

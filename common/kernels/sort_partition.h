@@ -1,0 +1,72 @@
+/* Partitioning by vectors, with no branch on a key. Include sort_network.h first.
+ *
+ * A vector is permuted to have its low keys first and its high keys last, and is then stored twice:
+ * at the end of the low keys so far, and at the start of the high ones. What each store has too
+ * much lands in the gap between them, and is overwritten later.
+ *
+ *     low so far |l l l h h h h h|     gap     |l l l h h h h h| high so far
+ *                      ^ next                        ^ next
+ */
+enum { STRETCH = 256 }; /* keys that the partition in place reads from one side at a time */
+
+struct gap {
+    double *start, *end;
+};
+
+/* Only the first `count` lanes are keys. */
+SIMD_TARGET static ALWAYS_INLINE void place(struct gap *gap, vec v, int64_t count, vec pivot)
+{
+    const unsigned below = lanes_below(v, pivot) & ((1u << count) - 1);
+    const int64_t low = LANES > 1 ? __builtin_popcountll(below) : below;
+    v = masked_first(v, below);
+    store(gap->start, v);
+    store(gap->end - LANES, v);
+    gap->start += low;
+    gap->end += low - count;
+}
+
+/* Copies the keys, with those below the pivot first, and returns how many those are. */
+SIMD_TARGET static ALWAYS_INLINE int64_t partition_into(double *to, const double *from,
+                                                        int64_t count, double pivot)
+{
+    struct gap gap = {to, to + count};
+    if (count < 2 * (int64_t)LANES) {
+        for (int64_t i = 0; i < count; i++)
+            *(from[i] < pivot ? gap.start++ : --gap.end) = from[i];
+        return gap.start - to;
+    }
+    /* With the remainder gone, the gap is whole vectors, so two stores never partly overlap. */
+    const vec pivots = broadcast(pivot);
+    place(&gap, load(from), count % LANES, pivots);
+#pragma GCC unroll 2
+    for (int64_t i = count % LANES; i < count; i += LANES)
+        place(&gap, load(from + i), LANES, pivots);
+    return gap.start - to;
+}
+
+/* The same in place, for 3 * STRETCH keys or more. A stretch from each end goes to the buffer, to
+ * make room. Reading next from the side with less room keeps the stores off the unread keys. */
+SIMD_TARGET static int64_t partition_in_place(double *keys, int64_t count, double pivot,
+                                              double *buffer)
+{
+    const int64_t head = STRETCH + count % STRETCH;
+    const double *left = keys + head, *right = keys + count - STRETCH;
+    memcpy(buffer, keys, head * sizeof *keys);
+    memcpy(buffer + head, right, STRETCH * sizeof *keys);
+
+    const vec pivots = broadcast(pivot);
+    struct gap gap = {keys, keys + count};
+    while (left < right)
+        if (left - gap.start < gap.end - right) {
+#pragma GCC unroll 4
+            for (int i = 0; i < STRETCH; i += LANES)
+                place(&gap, load(left + i), LANES, pivots);
+            left += STRETCH;
+        } else {
+#pragma GCC unroll 4
+            for (int i = LANES; i <= STRETCH; i += LANES)
+                place(&gap, load(right - i), LANES, pivots);
+            right -= STRETCH;
+        }
+    return gap.start - keys + partition_into(gap.start, buffer, head + STRETCH, pivot);
+}

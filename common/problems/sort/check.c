@@ -1,0 +1,179 @@
+/* A result is sorted if it ascends and has the input's keys. Each rank looks at its own share.
+ *
+ * Sets of keys are compared by fingerprint: the sum of a 64-bit hash of each key's bits. A sum does
+ * not depend on order, and two different sets have the same one by a chance of about 2^-64. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/memory.h"
+#include "driver/status.h"
+#include "driver/team.h"
+#include "problems/random.h"
+#include "problems/sort/parts.h"
+
+enum { PIECE_KEYS = 1 << 20 }; /* of the input, made again at a time */
+
+struct checker {
+    const struct job *job;
+    struct array result;
+    double *piece;
+    uint64_t salt;
+    int status;
+};
+
+/* What a pass over some keys finds, relative to one value. */
+struct tally {
+    int64_t below, equal;
+    uint64_t print_below, print_equal;
+};
+
+/* The sort order, in which NaNs are equal to each other and above every number. */
+static bool precedes(double a, double b)
+{
+    return a < b || (isnan(b) && !isnan(a));
+}
+
+static void add_keys(const struct checker *c, const double *keys, int64_t count, double value,
+                     struct tally *tally)
+{
+    int64_t below = 0, equal = 0;
+    uint64_t print_below = 0, print_equal = 0;
+#pragma omp parallel for num_threads(c->job->helpers) if (count > CHUNK_CELLS) reduction(+ : below, equal, print_below, print_equal)
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &keys[i], sizeof bits);
+        const uint64_t print = random_bits(c->salt, random_mix(bits));
+        if (precedes(keys[i], value))
+            below++, print_below += print;
+        else if (!precedes(value, keys[i]))
+            equal++, print_equal += print;
+    }
+    *tally = (struct tally){tally->below + below, tally->equal + equal,
+                            tally->print_below + print_below, tally->print_equal + print_equal};
+}
+
+/* The team adds doubles, which hold a sum of 32-bit halves exactly. */
+static uint64_t wrapping_sum(uint64_t mine)
+{
+    const uint64_t high = (uint64_t)team_sum((double)(mine >> 32));
+    return (high << 32) + (uint64_t)team_sum((uint32_t)mine);
+}
+
+static struct tally of_team(struct tally tally)
+{
+    tally.below = (int64_t)team_sum((double)tally.below);
+    tally.equal = (int64_t)team_sum((double)tally.equal);
+    tally.print_below = wrapping_sum(tally.print_below);
+    tally.print_equal = wrapping_sum(tally.print_equal);
+    return tally;
+}
+
+static struct tally tally_input(struct checker *c, double value)
+{
+    const struct box own = c->result.own;
+    struct tally tally = {0};
+    for (int64_t first = own.lo[X]; first < own.hi[X] && c->status == DONE; first += PIECE_KEYS) {
+        const int64_t count = min64(PIECE_KEYS, own.hi[X] - first);
+        const struct array piece = array_of_doubles(c->piece, first, count);
+        c->status = job_load(c->job, KEYS, &piece, piece.own);
+        add_keys(c, c->piece, count, value, &tally);
+    }
+    return of_team(tally);
+}
+
+/* Of the result's first `end` keys. */
+static struct tally tally_result(const struct checker *c, int64_t end, double value)
+{
+    const struct box own = c->result.own;
+    struct tally tally = {0};
+    add_keys(c, c->result.data, min64(end, own.hi[X]) - own.lo[X], value, &tally);
+    return of_team(tally);
+}
+
+static double result_at(const struct checker *c, int64_t index)
+{
+    const bool mine = index >= c->result.own.lo[X] && index < c->result.own.hi[X];
+    double key = mine ? *(const double *)array_at(&c->result, index, 0, 0) : 0;
+    team.operations->broadcast(&key, sizeof key, team_first(mine));
+    return key;
+}
+
+/* The first key that is smaller than the one before it, or n. */
+static int64_t first_descent(const struct checker *c)
+{
+    const int64_t lo = c->result.own.lo[X], count = box_extent(c->result.own, X);
+    const double *keys = c->result.data;
+    double before = -INFINITY;
+    const struct array seam = array_of_doubles(&before, lo - 1, count > 0);
+    team.operations->move(&seam, &c->result);
+
+    int64_t first = c->result.shape[X];
+#pragma omp parallel for num_threads(c->job->helpers) if (count > CHUNK_CELLS) reduction(min       \
+                                                                                         : first)
+    for (int64_t i = 0; i < count; i++)
+        if (precedes(keys[i], i ? keys[i - 1] : before))
+            first = min64(first, lo + i);
+    return (int64_t)team_min((double)first);
+}
+
+/* Whether the result, which ascends as far as `index`, is right that far. A run of equal keys may
+ * hold its zeros or NaNs in any order, so their bits are judged at its end. */
+static bool right_as_far_as(struct checker *c, int64_t index)
+{
+    const double key = result_at(c, index);
+    const struct tally wanted = tally_input(c, key), got = tally_result(c, index + 1, key);
+    return got.below == wanted.below && got.print_below == wanted.print_below &&
+           (got.equal < wanted.equal ||
+            (got.equal == wanted.equal && got.print_equal == wanted.print_equal));
+}
+
+/* By bisection, with a pass over the keys each time: no rank could hold a sorted copy. */
+static int64_t first_wrong(struct checker *c, int64_t surely_wrong)
+{
+    int64_t low = 0, high = surely_wrong;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (right_as_far_as(c, middle))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void judge(struct checker *c, struct verdict *verdict)
+{
+    const int64_t n = c->result.shape[X], descent = first_descent(c);
+    *verdict = (struct verdict){.outcome = CHECK_IDENTICAL, .coverage = 1};
+    if (n == 0 || (descent == n && right_as_far_as(c, n - 1)))
+        return;
+
+    verdict->outcome = CHECK_FAILED;
+    verdict->max_error = NAN;
+    verdict->wrong_index = first_wrong(c, min64(descent, n - 1));
+    const struct label cause =
+        descent < n ? label("the keys first descend at index %" PRId64, descent)
+                    : label("the keys ascend, but one has been lost, repeated or changed");
+    snprintf(verdict->why, sizeof verdict->why, "wrong at index %" PRId64 ", which holds %.17g; %s",
+             verdict->wrong_index, result_at(c, verdict->wrong_index), cause.text);
+}
+
+double sort_check_bytes(const struct job *job)
+{
+    return (double)min64(PIECE_KEYS, key_room(&job->task)) * sizeof(double);
+}
+
+int sort_check(const struct job *job, struct verdict *verdict)
+{
+    if (job->check == CHECK_MODE_OFF)
+        return DONE;
+    struct checker c = {job, array_on_host(job->task.array[KEYS]),
+                        pl_allocate((size_t)sort_check_bytes(job), 1),
+                        random_key(job->seed, STREAM_CHECK), DONE};
+    if (!(c.status = agree(c.piece ? DONE : fail(FAILED, "out of memory for the check"))))
+        judge(&c, verdict);
+    pl_release(c.piece);
+    return agree(c.status);
+}

@@ -1,0 +1,94 @@
+/* Sample sort by regular sampling.
+ *
+ * What changed: a key travels straight to its rank, in one all-to-all exchange. Each rank sorts its
+ * keys and offers evenly spaced samples, from which all choose the same splitters. Equal keys are
+ * told apart by their place in the input; otherwise one rank would get them all. No rank can then
+ * get more than twice its share, and a last, small exchange evens the shares out.
+ * What limits it: every key is sorted twice, and the sample grows as the square of the ranks. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "problems/sort/quicksort.h"
+#include "sort/exchange.h"
+
+struct sample {
+    double key;
+    int64_t place;
+};
+
+struct room {
+    struct exchange exchange;
+    struct sample *samples;
+    double *received;
+    void *to_move;
+};
+
+static struct room room_in(struct arena *arena, const struct task *task)
+{
+    const int64_t p = task->ranks, each = ceil_div(task->size[X], p);
+    struct room room = {exchange_in(arena, task->ranks)};
+    room.samples = CARVE(arena, struct sample, p * p);
+    room.received = CARVE(arena, double, min64(task->size[X], 2 * p * ceil_div(each, p)));
+    room.to_move = carve(arena, pl_move_bytes(task->ranks));
+    return room;
+}
+
+static int by_key_and_place(const void *first, const void *second)
+{
+    const struct sample *a = first, *b = second;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->place > b->place) - (a->place < b->place);
+}
+
+/* How many of this rank's sorted keys come before a splitter. */
+static int64_t keys_before(const struct task *task, struct sample splitter)
+{
+    const int64_t below = count_below(keys_of(task), key_count(task), splitter.key, false);
+    const int64_t up_to = count_below(keys_of(task), key_count(task), splitter.key, true);
+    return max64(below, min64(up_to, splitter.place - first_key(task)));
+}
+
+static void run(struct task *task)
+{
+    const struct room room = room_in(&(struct arena){task->scratch}, task);
+    const int64_t p = task->ranks, count = key_count(task), each = ceil_div(task->size[X], p);
+    double *keys = keys_of(task);
+    quicksort(keys, count);
+
+    /* A short share counts as filled up with infinities, so that every sample stands for as much.
+     */
+    for (int64_t i = 0, at = 0; i < p; i++, at = i * each / p)
+        room.samples[task->rank * p + i] = at < count
+                                               ? (struct sample){keys[at], first_key(task) + at}
+                                               : (struct sample){INFINITY, INT64_MAX};
+    MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, room.samples, (int)(p * sizeof(struct sample)),
+                  MPI_BYTE, task_comm(task));
+    qsort(room.samples, p * p, sizeof(struct sample), by_key_and_place);
+    for (int64_t r = 0; r < p; r++)
+        room.exchange.cuts[r] = keys_before(task, room.samples[r * p]);
+    room.exchange.cuts[p] = count;
+
+    exchange_keys(task, &room.exchange, room.received, keys);
+    int64_t received = room.exchange.arrived[p], end;
+    quicksort(room.received, received);
+
+    MPI_Scan(&received, &end, 1, MPI_INT64_T, MPI_SUM, task_comm(task));
+    const struct array sorted = array_of_doubles(room.received, end - received, received);
+    pl_move_cells(task_comm(task), &task->array[KEYS], &sorted, room.to_move);
+}
+
+static size_t scratch(const struct task *task)
+{
+    struct arena arena = {0};
+    room_in(&arena, task);
+    return arena.used;
+}
+
+VARIANT(mpi, sort, sample) = {
+    .name = "sample",
+    .idea = "sample sort: shared splitters, and one all-to-all exchange",
+    .run = run,
+    .exact = true,
+    .share = pl_share_keys,
+    .scratch = scratch,
+};
