@@ -9,10 +9,26 @@ CUDA_VARIANTS = \
     cuda/jacobi/02_shared.cu \
     cuda/jacobi/03_streaming.cu \
     cuda/jacobi/04_tuned.cu \
-    cuda/jacobi/student.cu
+    cuda/jacobi/student.cu \
+    cuda/sort/01_naive.cu \
+    cuda/sort/02_shared.cu \
+    cuda/sort/03_radix.cu \
+    cuda/sort/04_tuned.cu \
+    cuda/sort/student.cu \
+    cuda/sort/peer-cub.cu \
+    cuda/matmul/01_swapped.cu \
+    cuda/matmul/02_naive.cu \
+    cuda/matmul/03_shared.cu \
+    cuda/matmul/04_registers.cu \
+    cuda/matmul/05_tuned.cu \
+    cuda/matmul/student.cu \
+    cuda/matmul/peer-cublas.cu
 
 noinst_HEADERS += cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh \
-    cuda/difference.h cuda/jacobi/grid.cuh cuda/jacobi/wavefront.cuh
+    cuda/difference.h cuda/jacobi/grid.cuh cuda/jacobi/wavefront.cuh \
+    cuda/sort/bitonic.cuh cuda/sort/finish.cuh cuda/sort/merge.cuh cuda/sort/ordered.cuh \
+    cuda/sort/partition.cuh cuda/sort/tally.cuh \
+    cuda/matmul/mma.cuh cuda/matmul/pipeline.cuh cuda/matmul/registers.cuh
 
 if CUDA
 bin_PROGRAMS += parlab-cuda
@@ -32,7 +48,8 @@ CLEANFILES += cuda/registry.c
 
 libparlab_cuda_a_SOURCES = cuda/library.c common/core/isa.c common/core/library.c \
     cuda/diffusion/03_naive.cu cuda/diffusion/05_tuned.cu \
-    cuda/jacobi/03_streaming.cu cuda/jacobi/04_tuned.cu
+    cuda/jacobi/03_streaming.cu cuda/jacobi/04_tuned.cu cuda/sort/04_tuned.cu \
+    cuda/matmul/04_registers.cu cuda/matmul/05_tuned.cu
 
 # -ftz=false comes last, to keep subnormals even under --use_fast_math.
 AM_V_NVCC = $(AM_V_NVCC_$(V))

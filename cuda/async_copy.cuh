@@ -3,6 +3,8 @@
 #ifndef PARLAB_ASYNC_COPY_CUH
 #define PARLAB_ASYNC_COPY_CUH
 
+#include <cuda_runtime.h>
+
 template <typename T>
 __device__ __forceinline__ void start_copy(T *shared, const T *global)
 {
@@ -16,6 +18,23 @@ __device__ __forceinline__ void start_copy(T *shared, const T *global)
                      : "memory");
 #else
     *shared = *global;
+#endif
+}
+
+/* The same if `wanted`. Otherwise it reads nothing, and writes zeros. */
+template <typename T>
+__device__ __forceinline__ void start_copy_or_zero(T *shared, const T *global, bool wanted)
+{
+#if __CUDA_ARCH__ >= 800
+    const unsigned to = (unsigned)__cvta_generic_to_shared(shared), bytes = wanted ? sizeof(T) : 0;
+    if (sizeof(T) == 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(global), "r"(bytes) : "memory");
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(to), "l"(global),
+                     "n"(sizeof(T)), "r"(bytes)
+                     : "memory");
+#else
+    *shared = wanted ? *global : T{};
 #endif
 }
 

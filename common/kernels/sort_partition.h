@@ -9,6 +9,8 @@
  */
 enum { STRETCH = 256 }; /* keys that the partition in place reads from one side at a time */
 
+enum { BATCH = 4 * LANES };
+
 struct gap {
     double *start, *end;
 };
@@ -25,6 +27,18 @@ SIMD_TARGET static ALWAYS_INLINE void place(struct gap *gap, vec v, int64_t coun
     gap->end += low - count;
 }
 
+/* Loads come first, so that they need not wait to learn where the stores before them go. */
+SIMD_TARGET static ALWAYS_INLINE void place_batch(struct gap *gap, const double *from, vec pivot)
+{
+    vec v[BATCH / LANES];
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < BATCH / LANES; i++)
+        v[i] = load(from + i * LANES);
+#pragma GCC unroll 8
+    for (int i = 0; i < BATCH / LANES; i++)
+        place(gap, v[i], LANES, pivot);
+}
+
 /* Copies the keys, with those below the pivot first, and returns how many those are. */
 SIMD_TARGET static ALWAYS_INLINE int64_t partition_into(double *to, const double *from,
                                                         int64_t count, double pivot)
@@ -38,8 +52,10 @@ SIMD_TARGET static ALWAYS_INLINE int64_t partition_into(double *to, const double
     /* With the remainder gone, the gap is whole vectors, so two stores never partly overlap. */
     const vec pivots = broadcast(pivot);
     place(&gap, load(from), count % LANES, pivots);
-#pragma GCC unroll 2
-    for (int64_t i = count % LANES; i < count; i += LANES)
+    int64_t i = count % LANES;
+    for (; i + BATCH <= count; i += BATCH)
+        place_batch(&gap, from + i, pivots);
+    for (; i < count; i += LANES)
         place(&gap, load(from + i), LANES, pivots);
     return gap.start - to;
 }
@@ -58,14 +74,12 @@ SIMD_TARGET static int64_t partition_in_place(double *keys, int64_t count, doubl
     struct gap gap = {keys, keys + count};
     while (left < right)
         if (left - gap.start < gap.end - right) {
-#pragma GCC unroll 4
-            for (int i = 0; i < STRETCH; i += LANES)
-                place(&gap, load(left + i), LANES, pivots);
+            for (int i = 0; i < STRETCH; i += BATCH)
+                place_batch(&gap, left + i, pivots);
             left += STRETCH;
         } else {
-#pragma GCC unroll 4
-            for (int i = LANES; i <= STRETCH; i += LANES)
-                place(&gap, load(right - i), LANES, pivots);
+            for (int i = BATCH; i <= STRETCH; i += BATCH)
+                place_batch(&gap, right - i, pivots);
             right -= STRETCH;
         }
     return gap.start - keys + partition_into(gap.start, buffer, head + STRETCH, pivot);

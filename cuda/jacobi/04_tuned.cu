@@ -44,7 +44,7 @@ constexpr Shape shape(int instructions)
             instructions};
 }
 
-const Shape shapes[] = {shape<1, true, 16>(200), shape<5, false, 8>(780)};
+const Shape shapes[] = {shape<1, true, 16>(200), shape<2, false, 16>(310), shape<3, false, 12>(470), shape<5, false, 8>(880)};
 
 struct Plan {
     const Shape *shape; /* null: none fits */
@@ -64,6 +64,9 @@ void consider(Plan *best, const task *task, const Shape &shape, int warps, int m
         return;
     const int64_t along_x = max64(1, ceil_div(size[X] - 2 * DEPTH, WIDTH - 2 * DEPTH));
     const int64_t along_y = max64(1, ceil_div(size[Y] - 2 * DEPTH, height - 2 * DEPTH));
+    /* Where it takes no further column, they are moved to write whole 32-byte sectors. Part of one
+     * would have to be read first. */
+    const int shift = task->knob[3] && size[X] - DEPTH <= along_x * (WIDTH - 2 * DEPTH) ? DEPTH : 0;
     /* Four schedulers share the warps, and a warp on its own cannot keep one busy. */
     const double per_plane = shape.instructions * (ceil_div(warps, 4) + 0.5);
 
@@ -77,7 +80,7 @@ void consider(Plan *best, const task *task, const Shape &shape, int warps, int m
         const int64_t blocks = along_x * along_y * ceil_div(planes, each);
         const double time = per_plane * ceil_div(blocks, multiprocessors) * (each + 3 * DEPTH);
         if (blocks <= MOST_BLOCKS_X && (!best->shape || time < best->time))
-            *best = {&shape, warps, {(int)along_x, (int)along_y, (int)each}, blocks, time};
+            *best = {&shape, warps, {(int)along_x, (int)along_y, (int)each, shift}, blocks, time};
     }
 }
 
@@ -143,6 +146,6 @@ VARIANT(cuda, jacobi, tuned) = {
     .exact = true,
     .knobs = {{"patch", 0, 0, 5, "rows of cells per thread, 1 or 5; 0 chooses"},
               {"warps", 0, 0, 16, "in a block; 0 chooses"},
-              {"planes", 0, 0, LONGEST, "in a block's column; 0 chooses"}},
+              {"planes", 0, 0, LONGEST, "in a block's column; 0 chooses"}, {"shift", 1, 0, 1, ""}},
     .refuse = refuse,
 };

@@ -25,6 +25,7 @@ struct Shelf {
 /* How the blocks cover the grid. A block is blockDim.y * ROWS cells high. */
 struct Columns {
     int along_x, along_y, planes;
+    int shift; /* all but the first along x start this much earlier */
 };
 
 /* One thread's CELLS x ROWS patch of the column. Unit is what it moves to or from global memory at
@@ -60,12 +61,13 @@ struct Patch {
         const int ix = blockIdx.x % columns.along_x,
                   iy = blockIdx.x / columns.along_x % columns.along_y;
         const int iz = blockIdx.x / columns.along_x / columns.along_y;
-        int64_t left = (int64_t)ix * (WIDTH - 2 * DEPTH),
+        int64_t left = (int64_t)ix * (WIDTH - 2 * DEPTH) - columns.shift,
                 front = (int64_t)iy * (height - 2 * DEPTH);
         /* The cells that it writes start where those of the column before it end. */
         const int64_t x_from = ix ? left + DEPTH : 0, y_from = iy ? front + DEPTH : 1;
         const int64_t x_to = ix == columns.along_x - 1 ? g.nx : left + WIDTH - DEPTH;
         const int64_t y_to = iy == columns.along_y - 1 ? g.ny - 1 : front + height - DEPTH;
+        left = max(left, (int64_t)0);
         if (!OVERHANG) {
             left = min(left, g.nx - WIDTH);
             front = min(front, g.ny - height);

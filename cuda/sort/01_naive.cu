@@ -1,0 +1,33 @@
+/* Bitonic sort in global memory: a thread for each pair, and a launch for each step.
+ *
+ * A sorting network makes the same comparisons whatever the keys, and those of one step are
+ * independent. Each stage merges sorted runs into runs twice as long. It compares one run with the
+ * mirror image of the next, and then keys at half the distance each time.
+ * What limits it: (log2 n)^2 / 2 passes through memory, 300 of them for 2^24 keys. */
+#include "bitonic.cuh"
+
+static __global__ void bitonic_step(double *keys, int64_t count, int64_t distance, bool mirror)
+{
+    order_pair(keys, count, blockIdx.x * (int64_t)blockDim.x + threadIdx.x, distance, mirror);
+}
+
+void pl_launch_bitonic_step(const task *task, int64_t distance, bool mirror)
+{
+    const int64_t count = key_count(task), pairs = round_up(count, 2 * distance) / 2, block = 256;
+    bitonic_step<<<ceil_div(pairs, block), block, 0, task_stream(task)>>>(keys_of(task), count,
+                                                                          distance, mirror);
+}
+
+static void run(task *task)
+{
+    for (int64_t sorted = 1; sorted < key_count(task); sorted *= 2)
+        for (int64_t distance = sorted; distance > 0; distance /= 2)
+            pl_launch_bitonic_step(task, distance, distance == sorted);
+}
+
+VARIANT(cuda, sort, naive) = {
+    .name = "naive",
+    .idea = "bitonic sort in global memory, with a launch for every step",
+    .run = run,
+    .exact = true,
+};

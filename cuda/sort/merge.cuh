@@ -1,0 +1,106 @@
+/* Merge sort by one block: what finish.cuh falls back on, since no input is a bad one for it. */
+#ifndef PARLAB_SORT_MERGE_CUH
+#define PARLAB_SORT_MERGE_CUH
+
+#include "ordered.cuh"
+
+/* Merges sorted runs of `width` in pairs, and gives the N keys of the result from place `at` on.
+ * A binary search finds how many of the keys before them come from each run. N divides `width`. */
+template <int N, typename Index>
+__device__ __forceinline__ void merge_part(const Key *runs, Index count, Index width, Index at,
+                                           Key (&merged)[N])
+{
+    const Index first = at / (2 * width) * (2 * width);
+    const Index middle = min(count, first + width), end = min(count, middle + width);
+    Index a = max(first, at - (end - middle));
+    for (Index high = min(at, middle); a < high;) {
+        const Index guess = a + (high - a) / 2;
+        if (runs[guess] <= runs[middle + at - guess - 1])
+            a = guess + 1;
+        else
+            high = guess;
+    }
+    Index b = middle + at - a;
+    Key from_a = a < middle ? runs[a] : LAST_KEY, from_b = b < end ? runs[b] : LAST_KEY;
+#pragma unroll
+    for (int i = 0; i < N; i++) {
+        const bool take_a = from_a <= from_b;
+        merged[i] = take_a ? from_a : from_b;
+        const Index next = take_a ? ++a : ++b;
+        const Key key = next < (take_a ? middle : end) ? runs[next] : LAST_KEY;
+        from_a = take_a ? key : from_a;
+        from_b = take_a ? from_b : key;
+    }
+}
+
+template <int N, typename Index>
+__device__ __forceinline__ void store_part(Key *to, Index count, Index at, const Key (&keys)[N])
+{
+#pragma unroll
+    for (int i = 0; i < N; i++)
+        if (at + i < count)
+            to[at + i] = keys[i];
+}
+
+/* Sorts up to N keys a thread in shared memory, and ends with a barrier. An odd N keeps the
+ * threads' keys in different banks. */
+template <int N>
+__device__ __forceinline__ void merge_sort_on_chip(Key *keys, int count)
+{
+    const int at = threadIdx.x * N;
+    Key mine[N];
+#pragma unroll
+    for (int i = 0; i < N; i++)
+        mine[i] = at + i < count ? keys[at + i] : LAST_KEY;
+#pragma unroll
+    for (int round = 0; round < N; round++)
+#pragma unroll
+        for (int i = round % 2; i + 1 < N; i += 2) {
+            const Key low = min(mine[i], mine[i + 1]);
+            mine[i + 1] = max(mine[i], mine[i + 1]);
+            mine[i] = low;
+        }
+    for (int width = N;; width *= 2) {
+        store_part(keys, count, at, mine);
+        __syncthreads();
+        if (width >= count)
+            return;
+        if (at < count)
+            merge_part(keys, count, width, at, mine);
+        __syncthreads();
+    }
+}
+
+/* Sorts any number of keys, with as much room again at `spare`, and ROOM keys of shared memory. */
+template <int N, int THREADS, int ROOM>
+__device__ __forceinline__ void merge_sort(double *keys, double *spare, int64_t count, Key *on_chip)
+{
+    const int64_t chunk = count > ROOM ? ROOM / N * N : ROOM;
+    Key *from = (Key *)(count > ROOM ? spare : keys), *to = (Key *)keys;
+    for (int64_t first = 0; first < count; first += chunk) {
+        const int length = min(count - first, chunk);
+        for (int i = threadIdx.x; i < length; i += THREADS)
+            on_chip[i] = ordered(keys[first + i]);
+        __syncthreads();
+        merge_sort_on_chip<N>(on_chip, length);
+        for (int i = threadIdx.x; i < length; i += THREADS)
+            from[first + i] = on_chip[i];
+    }
+    __syncthreads();
+    for (int64_t width = chunk; width < count; width *= 2) {
+        for (int64_t at = threadIdx.x * N; at < count; at += THREADS * N) {
+            Key merged[N];
+            merge_part(from, count, width, at, merged);
+            store_part(to, count, at, merged);
+        }
+        __syncthreads();
+        Key *const merged = to;
+        to = from;
+        from = merged;
+    }
+#pragma unroll 1
+    for (int64_t i = threadIdx.x; i < count; i += THREADS)
+        keys[i] = value_of(from[i]);
+}
+
+#endif
