@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I m4
 PROJECT_INCLUDES = -I$(srcdir)/common -I$(srcdir)/common/include -I$(srcdir)/mpi -I$(srcdir)/cuda
 AM_CPPFLAGS = -D_GNU_SOURCE $(PROJECT_INCLUDES) $(MPI_CPPFLAGS) $(CUDA_CPPFLAGS) $(PEER_CPPFLAGS)
 AM_CFLAGS = $(PROJECT_CFLAGS) $(OPENMP_CFLAGS)
-AM_CXXFLAGS = -std=c++17 $(OPENMP_CFLAGS)
+AM_CXXFLAGS = -std=c++17 -DNDEBUG $(OPENMP_CFLAGS)
 AM_LDFLAGS =
 ARFLAGS = cr
 # Automake's own command ends with CFLAGS, and the exactness flags must have the last word. Targets
@@ -24,10 +24,10 @@ check_PROGRAMS =
 CLEANFILES =
 dist_doc_DATA = README.md LICENSE
 dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/diffusion.md \
-    docs/jacobi.md docs/library.md docs/performance.md docs/records.md
+    docs/jacobi.md docs/library.md docs/matmul.md docs/performance.md docs/records.md docs/sort.md
 dist_example_DATA = examples/diffusion.c examples/diffusion_mpi.c examples/diffusion_cuda.c
 EXTRA_DIST = bootstrap scripts/registry.sh scripts/demo.sh scripts/launch.sh \
-    bench/bench.sh bench/devito_stencil.py
+    bench/bench.sh bench/stencils.sh bench/sort.sh bench/matmul.sh bench/devito_stencil.py
 
 # $(WRITE_REGISTRY) FILES... writes the table of those variants.
 WRITE_REGISTRY = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/scripts/registry.sh $@

@@ -1,15 +1,17 @@
 #!/bin/sh
-# `make bench [BENCH="omp mpi cuda"] [PROBLEMS="diffusion jacobi"]`: each tuned variant beside its
-# baseline, against the targets.
+# `make bench [BENCH="omp mpi cuda"] [PROBLEMS="diffusion jacobi sort matmul"]`: each tuned variant
+# beside its baseline or peer, against the targets.
 # Records go to bench.jsonl. THREADS sets the cores used; PYTHON names a Python that has Devito.
 set -eu
 # shellcheck source=scripts/config.sh.in
 . ./scripts/config.sh
 export LC_ALL=C
+unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE # the peer chooses its own best
 
 cores=${THREADS:-$(usable_cpus)}
 records=bench.jsonl
 work=$(mktemp -d "$builddir/bench.XXXXXX")
+latest=$work/latest.jsonl
 trap 'rm -rf "$work"' EXIT
 [ ! -e $records ] || cat $records >>bench-earlier.jsonl
 : >$records
@@ -18,13 +20,34 @@ trap 'rm -rf "$work"' EXIT
 # measure COMMAND...: verified, on random input.
 measure() {
     echo
-    "$@" --init random --record $records
+    rm -f "$latest"
+    "$@" --init random --record "$latest"
+    cat "$latest" >>$records
 }
 
-# rate VARIANT: its latest.
-rate() {
-    grep "\"variant\":\"$1\"" $records | tail -n 1 | sed 's/.*"rate":\([^,]*\),.*/\1/'
+# rates VARIANT [TEXT]: in the latest measurement, from the records that have the text. Lowest first.
+rates() {
+    grep -F "\"variant\":\"$1\"" "$latest" | grep -F "${2:-}" | sed 's/.*"rate":\([^,]*\),.*/\1/' | sort -g
 }
+
+# rate VARIANT [TEXT]: their median.
+rate() {
+    rates "$@" | awk '{ rate[NR] = $1 } END { if (NR) print (rate[int((NR + 1) / 2)] + rate[int(NR / 2) + 1]) / 2 }'
+}
+
+# in_turns A B: for --variant. A machine's speed drifts, so rivals are timed alternately.
+in_turns() { echo "$1,$2,$1,$2,$1,$2"; }
+
+has_peer() {
+    ./parlab list | grep -q "^ *$1 " && return
+    echo "($1 is left out: configure --with-peers)"
+    return 1
+}
+
+launch_unbound() (
+    export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
+    launch "$@"
+)
 
 # target WHAT VALUE BASE [LEAST]: notes VALUE / BASE.
 target() {
@@ -35,111 +58,15 @@ target() {
     }' >>"$work/summary"
 }
 
-# diffusion_cliffs NAME STEPS COMMAND...: other shapes and the course's 20 steps, against the latest rate.
-diffusion_cliffs() {
-    name=$1 steps=$2 usual=$(rate tuned)
-    shift 2
-    for size in 8191x8193 20000; do
-        measure "$@" --size $size --steps "$steps"
-        target "$name: size $size / size 8192" "$(rate tuned)" "$usual" 0.7
-    done
-    measure "$@" --steps 20
-    target "$name: 20 steps / $steps steps" "$(rate tuned)" "$usual" 0.7
-}
-
-# devito PROBLEM SIZE STEPS: the same input and cores, checked against our result.
-devito() {
-    if ! "${PYTHON:-python3}" -c 'import devito' 2>/dev/null; then
-        echo "(Devito is left out: pip install devito, or set PYTHON)"
-        return
-    fi
-    ./parlab "$1" 0 --size "$2" --init random --check off --output "$work/in.npy" >/dev/null
-    ./parlab "$1" "$3" --input "$work/in.npy" --output "$work/out.npy" >/dev/null
-    OMP_NUM_THREADS=$cores "${PYTHON:-python3}" "$srcdir/bench/devito_stencil.py" \
-        "$work/in.npy" "$work/out.npy" "$3" >>$records
-    target "$1 Devito: GCell/s" "$(rate peer-devito)" 1
-    target "$1 omp: tuned / Devito" "$(rate tuned)" "$(rate peer-devito)"
-}
-
-diffusion_omp() {
-    set -- ./parlab diffusion --threads "$cores" --repeat 3
-    measure "$@" --variant naive,simd,tuned --steps 200
-    target "diffusion omp: GCell/s on $cores cores" "$(rate tuned)" 1
-    target "diffusion omp: tuned / simd" "$(rate tuned)" "$(rate simd)" 5
-    devito diffusion 8192 200
-    diffusion_cliffs "diffusion omp" 200 "$@"
-}
-
-diffusion_mpi() {
-    measure ./parlab diffusion --threads "$cores" --steps 200 --repeat 5
-    threaded=$(rate tuned)
-    set -- launch "$cores" ./parlab-mpi diffusion
-    measure "$@" --steps 200 --repeat 5
-    target "diffusion mpi: GCell/s on $cores ranks" "$(rate tuned)" 1
-    target "diffusion mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.85
-    diffusion_cliffs "diffusion mpi" 200 "$@" --repeat 3
-    measure "$@" --variant naive,overlap,cartesian --steps 200 --repeat 1
-}
-
-# by_gpu H200 H100: a target, on the two GPUs that have one.
-by_gpu() {
-    case $(./parlab-cuda info) in
-    *H200*) echo "$1" ;;
-    *H100*) echo "$2" ;;
-    esac
-}
-
-diffusion_cuda() {
-    set -- ./parlab-cuda diffusion --warmup 1 --repeat 5
-    measure ./parlab-cuda diffusion --variant copying --steps 20 --repeat 1
-    measure "$@" --variant swapped,naive,shared,tuned --steps 1000
-    target "diffusion cuda: GCell/s" "$(rate tuned)" 1 "$(by_gpu 2500 2200)"
-    diffusion_cliffs "diffusion cuda" 1000 "$@"
-}
-
-# jacobi_cliff NAME COMMAND...
-jacobi_cliff() {
-    name=$1 usual=$(rate tuned)
-    shift
-    measure "$@" --size 511x513x509
-    target "$name: size 511x513x509 / size 512" "$(rate tuned)" "$usual" 0.7
-}
-
-jacobi_omp() {
-    set -- ./parlab jacobi --steps 100 --threads "$cores" --repeat 3
-    measure "$@" --size 512 --variant naive,simd,tiled,tuned
-    target "jacobi omp: GCell/s on $cores cores" "$(rate tuned)" 1
-    least=2.5
-    [ "$cores" -lt 16 ] || least=3.5
-    target "jacobi omp: tuned / simd" "$(rate tuned)" "$(rate simd)" $least
-    devito jacobi 512 100
-    jacobi_cliff "jacobi omp" "$@"
-}
-
-jacobi_mpi() {
-    measure ./parlab jacobi --steps 100 --size 512 --threads "$cores" --repeat 5
-    threaded=$(rate tuned)
-    set -- launch "$cores" ./parlab-mpi jacobi --steps 100
-    measure "$@" --size 512 --repeat 5
-    target "jacobi mpi: GCell/s on $cores ranks" "$(rate tuned)" 1
-    target "jacobi mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.8
-    jacobi_cliff "jacobi mpi" "$@" --repeat 3
-    measure "$@" --size 512 --variant naive,cartesian --repeat 1
-}
-
-jacobi_cuda() {
-    set -- ./parlab-cuda jacobi --warmup 1 --repeat 5
-    measure "$@" --steps 100 --size 512 --variant all
-    target "jacobi cuda: GCell/s at 512" "$(rate tuned)" 1 "$(by_gpu 900 675)"
-    jacobi_cliff "jacobi cuda" "$@" --steps 100
-    measure ./parlab-cuda jacobi --steps 100 --size 1024 --repeat 3
-    target "jacobi cuda: GCell/s at 1024" "$(rate tuned)" 1 "$(by_gpu 1100 825)"
-    measure "$@" --steps 1000 --size 64 --variant naive,tuned
-    target "jacobi cuda: tuned / naive at 64" "$(rate tuned)" "$(rate naive)" 2
-}
+# shellcheck source=bench/stencils.sh
+. "$srcdir/bench/stencils.sh"
+# shellcheck source=bench/sort.sh
+. "$srcdir/bench/sort.sh"
+# shellcheck source=bench/matmul.sh
+. "$srcdir/bench/matmul.sh"
 
 [ $# -gt 0 ] || set -- omp mpi cuda
-for problem in ${PROBLEMS:-diffusion jacobi}; do
+for problem in ${PROBLEMS:-diffusion jacobi sort matmul}; do
     for backend; do
         reason=$(why_not "$backend")
         if [ -n "$reason" ]; then echo "($backend is left out: $reason)"; else "${problem}_$backend"; fi

@@ -4,6 +4,7 @@ CORE_FILES = common/core/array.c common/core/isa.c common/core/library.c common/
 
 # Serial tile kernels and their scheduling, for the tuned OpenMP and MPI variants.
 KERNEL_FILES = \
+    common/kernels/stream.c \
     common/kernels/tiling.c \
     common/kernels/diffusion_tiling.c \
     common/kernels/diffusion_portable.c \
@@ -66,7 +67,7 @@ noinst_HEADERS = \
     common/kernels/keys_order.h common/kernels/keys_portable.h common/kernels/simd.h \
     common/kernels/simd_avx2.h common/kernels/simd_avx512.h common/kernels/simd_portable.h \
     common/kernels/sort_network.h common/kernels/sort_partition.h common/kernels/sort_serial.h \
-    common/kernels/sorter.h common/kernels/tile.h common/kernels/tiling.h \
+    common/kernels/sorter.h common/kernels/stream.h common/kernels/tile.h common/kernels/tiling.h \
     common/problems/diffusion/diffusion.h common/problems/jacobi/jacobi.h \
     common/problems/matmul/check.h common/problems/matmul/matmul.h common/problems/problem.h \
     common/problems/random.h common/problems/sort/parts.h common/problems/sort/quicksort.h \

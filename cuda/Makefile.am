@@ -27,8 +27,8 @@ CUDA_VARIANTS = \
 noinst_HEADERS += cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh \
     cuda/difference.h cuda/jacobi/grid.cuh cuda/jacobi/wavefront.cuh \
     cuda/sort/bitonic.cuh cuda/sort/finish.cuh cuda/sort/merge.cuh cuda/sort/ordered.cuh \
-    cuda/sort/partition.cuh cuda/sort/tally.cuh \
-    cuda/matmul/mma.cuh cuda/matmul/pipeline.cuh cuda/matmul/registers.cuh
+    cuda/sort/partition.cuh cuda/sort/sample.cuh cuda/sort/splitters.cuh cuda/sort/tally.cuh \
+    cuda/matmul/mma.cuh cuda/matmul/pipeline.cuh cuda/matmul/registers.cuh cuda/matmul/stage.cuh
 
 if CUDA
 bin_PROGRAMS += parlab-cuda

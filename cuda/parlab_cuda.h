@@ -23,6 +23,15 @@ parlab_status parlab_cuda_jacobi(cudaStream_t stream, float *field, int64_t nx, 
                                  int64_t nz, float weight, int64_t steps,
                                  const parlab_options *options);
 
+/* parlab_sort(). Allocates a copy of the keys for the call. */
+parlab_status parlab_cuda_sort(cudaStream_t stream, double *keys, int64_t count,
+                               const parlab_options *options);
+
+/* parlab_matmul(). Allocates nothing. */
+parlab_status parlab_cuda_matmul(cudaStream_t stream, int64_t m, int64_t n, int64_t k,
+                                 const double *a, int64_t lda, const double *b, int64_t ldb,
+                                 double *c, int64_t ldc, const parlab_options *options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -19,8 +19,9 @@ MPI_VARIANTS = \
 
 MPI_SUPPORT = mpi/datatype.c mpi/move.c mpi/share.c
 MPI_BACKEND = mpi/backend.c mpi/patience.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
-noinst_HEADERS += mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h mpi/diffusion/step_box.h \
-    mpi/jacobi/step_box.h mpi/sort/exchange.h mpi/sort/split.h mpi/matmul/shares.h
+noinst_HEADERS += mpi/call.h mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h \
+    mpi/diffusion/step_box.h mpi/jacobi/step_box.h mpi/sort/exchange.h mpi/sort/split.h \
+    mpi/matmul/shares.h
 
 if MPI
 bin_PROGRAMS += parlab-mpi
@@ -37,5 +38,6 @@ mpi/registry.c: $(REGISTRY_INPUTS)
 	$(WRITE_REGISTRY) $(MPI_VARIANTS)
 CLEANFILES += mpi/registry.c
 
-libparlab_mpi_a_SOURCES = mpi/library.c mpi/halo.c $(MPI_SUPPORT) $(CORE_FILES) $(KERNEL_FILES) \
+libparlab_mpi_a_SOURCES = mpi/call.c mpi/library_stencil.c mpi/library_sort.c mpi/library_matmul.c \
+    mpi/halo.c $(MPI_SUPPORT) $(CORE_FILES) $(KERNEL_FILES) \
     mpi/diffusion/04_tuned.c mpi/jacobi/03_tuned.c mpi/sort/03_tuned.c mpi/matmul/03_tuned.c

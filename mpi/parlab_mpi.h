@@ -24,6 +24,28 @@ parlab_status parlab_mpi_diffusion(MPI_Comm comm, float *rows, int64_t nx, int64
 parlab_status parlab_mpi_jacobi(MPI_Comm comm, float *planes, int64_t nx, int64_t ny, int64_t count,
                                 float weight, int64_t steps, const parlab_options *options);
 
+/* parlab_sort() on keys that are spread over the ranks. Each rank ends with as many as it began
+ * with, which may be 0, and rank 0 with the smallest. Allocates a copy of this rank's keys for the
+ * call. */
+parlab_status parlab_mpi_sort(MPI_Comm comm, double *keys, int64_t count,
+                              const parlab_options *options);
+
+/* Part of a matrix. It may be empty. */
+typedef struct parlab_block {
+    int64_t first_row, rows, first_column, columns;
+} parlab_block;
+
+/* Says which blocks of A, B and C, in that order, this rank must hold for parlab_mpi_matmul(). It
+ * depends only on the sizes and on the ranks, and does not communicate. */
+parlab_status parlab_mpi_matmul_blocks(MPI_Comm comm, int64_t m, int64_t n, int64_t k,
+                                       parlab_block blocks[3]);
+
+/* parlab_matmul() on those blocks: m, n and k are the whole product's, and the pointers and leading
+ * dimensions are this rank's. Allocates about as much again as the blocks, at most. */
+parlab_status parlab_mpi_matmul(MPI_Comm comm, int64_t m, int64_t n, int64_t k, const double *a,
+                                int64_t lda, const double *b, int64_t ldb, double *c, int64_t ldc,
+                                const parlab_options *options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -50,11 +50,13 @@ static bool choose_cuts(struct task *task, int first_axis, double x_cost)
 
 void pl_hold_share(struct task *task, struct box own, int first_axis)
 {
-    /* One layer is held even beyond the grid, so that simple variants need no special case. */
+    /* A halo of one is held even beyond the grid, so that simple variants need no special case. A
+     * deeper one is not, which keeps whole rows aligned and contiguous. */
+    const int beyond = task->halo == 1;
     struct box held = own;
     for (int axis = first_axis; box_volume(own) && axis < task->array[NOW].dims; axis++) {
-        held.lo[axis] = max64(own.lo[axis] - task->halo, -1);
-        held.hi[axis] = min64(own.hi[axis] + task->halo, task->size[axis] + 1);
+        held.lo[axis] = max64(own.lo[axis] - task->halo, -beyond);
+        held.hi[axis] = min64(own.hi[axis] + task->halo, task->size[axis] + beyond);
     }
     for (int i = NOW; i <= NEXT; i++) {
         task->array[i].own = own;

@@ -1,15 +1,16 @@
 # Each script is a series of cases, reported through Automake's TAP driver.
 TESTS = tests/mpi.test tests/ladders.test tests/checker.test tests/files.test tests/limits.test \
     tests/reference.test tests/cli.test tests/records.test tests/cuda.test tests/library.test \
-    tests/units.test tests/jacobi.test
+    tests/units.test tests/jacobi.test tests/sort.test tests/matmul.test
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = $(SHELL)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 EXTRA_DIST += $(TESTS) tests/harness.sh tests/installed.sh tests/builds.test
-noinst_HEADERS += tests/unit/unit.h tests/unit/plain_stencil.h tests/wrong/entries.h
+noinst_HEADERS += tests/unit/unit.h tests/unit/plain_keys.h tests/unit/plain_product.h \
+    tests/unit/plain_stencil.h tests/wrong/entries.h
 
 check_PROGRAMS += tests/bin/tool tests/bin/numbers tests/bin/npy tests/bin/limits \
-    tests/bin/library tests/bin/parlab-wrong
+    tests/bin/library tests/bin/sorts tests/bin/parlab-wrong
 tests_bin_tool_SOURCES = tests/tool.c
 tests_bin_numbers_SOURCES = tests/unit/numbers.c
 tests_bin_numbers_LDADD = libdriver.a
@@ -19,8 +20,10 @@ tests_bin_limits_SOURCES = tests/unit/limits.c
 tests_bin_limits_LDADD = libdriver.a libparlab.a
 tests_bin_library_SOURCES = tests/unit/library.c
 tests_bin_library_LDADD = libparlab.a
+tests_bin_sorts_SOURCES = tests/unit/sort.c
+tests_bin_sorts_LDADD = libparlab.a
 # The real driver and backend, with variants that are wrong on purpose.
-tests_bin_parlab_wrong_SOURCES = tests/wrong/omp.c omp/backend.c
+tests_bin_parlab_wrong_SOURCES = tests/wrong/omp.c tests/wrong/doubles.c omp/backend.c
 tests_bin_parlab_wrong_LDADD = libdriver.a
 
 if MPI
@@ -30,7 +33,7 @@ tests_bin_library_mpi_SOURCES = tests/unit/library_mpi.c
 tests_bin_library_mpi_LDADD = libparlab-mpi.a $(MPI_LIBS)
 tests_bin_shares_SOURCES = tests/unit/shares.c mpi/share.c
 tests_bin_shares_LDADD = $(MPI_LIBS)
-tests_bin_parlab_mpi_wrong_SOURCES = tests/wrong/mpi.c $(MPI_BACKEND)
+tests_bin_parlab_mpi_wrong_SOURCES = tests/wrong/mpi.c tests/wrong/doubles.c $(MPI_BACKEND)
 tests_bin_parlab_mpi_wrong_LDADD = libdriver.a $(MPI_LIBS)
 
 if CUDA

@@ -2,6 +2,7 @@
  *
  *     tool make FILE DESCR C|F VERSION SHAPE [fill VALUE | poke INDEX VALUE]
  *     tool sum FILE
+ *     tool doubles FILE
  *     tool diffusion-sine-error FILE NX NY STEPS
  *     tool jacobi-error FILE NX NY NZ [SINE-STEPS]
  *     tool peak-memory COMMAND... */
@@ -108,6 +109,14 @@ static int sum(char **word)
     return fclose(file) != 0;
 }
 
+static int doubles(char **word)
+{
+    FILE *file = open_floats(word[0]);
+    for (double value; fread(&value, sizeof value, 1, file);)
+        printf("%.17g\n", value);
+    return fclose(file) != 0;
+}
+
 static int diffusion_sine_error(char **word)
 {
     FILE *file = open_floats(word[0]);
@@ -169,6 +178,7 @@ int main(int argc, char **argv)
         int (*run)(char **word);
     } jobs[] = {{"make", 5, make},
                 {"sum", 1, sum},
+                {"doubles", 1, doubles},
                 {"diffusion-sine-error", 4, diffusion_sine_error},
                 {"jacobi-error", 4, jacobi_error},
                 {"peak-memory", 1, peak_memory}};

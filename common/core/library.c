@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "problems/matmul/matmul.h"
+#include "problems/sort/sort.h"
 #include "problems/stencil.h"
 
 const char *parlab_status_text(parlab_status status)
@@ -54,4 +56,52 @@ parlab_status pl_stencil_task(struct task *task, const struct stencil_call *call
     stencil_declare(task, call->dims);
     task->array[NOW].data = call->field;
     return apply_options(task, call->options, default_threads);
+}
+
+/* Whether there could be an array of so many doubles. */
+static bool possible(int64_t rows, int64_t columns)
+{
+    return rows >= 0 && columns >= 0 &&
+           max64(1, rows) <= PTRDIFF_MAX / (int64_t)sizeof(double) / 4 / max64(1, columns);
+}
+
+parlab_status pl_sort_task(struct task *task, const struct variant *variant, double *keys,
+                           int64_t count, const parlab_options *options, int default_threads)
+{
+    *task = (struct task){.size = {count, 1, 1}};
+    task_defaults(task, variant);
+    if (!possible(count, 1) || (count && !keys))
+        return PARLAB_INVALID_ARGUMENT;
+    task->array[KEYS] = array_of_doubles(keys, 0, count);
+    return apply_options(task, options, default_threads);
+}
+
+parlab_status pl_matmul_task(struct task *task, const struct variant *variant, int64_t m, int64_t n,
+                             int64_t k, const parlab_options *options, int default_threads)
+{
+    *task = (struct task){.size = {m, n, k}};
+    task_defaults(task, variant);
+    if (!possible(m, k) || !possible(k, n) || !possible(m, n))
+        return PARLAB_INVALID_ARGUMENT;
+    matmul_declare(task);
+    return apply_options(task, options, default_threads);
+}
+
+/* The rows that a leading dimension adds are held, like a halo that nothing touches. */
+static bool adopt(struct array *matrix, const double *elements, int64_t leading)
+{
+    if (leading < box_extent(matrix->own, X) || !possible(leading, box_extent(matrix->own, Y)))
+        return false;
+    matrix->data = (double *)elements;
+    matrix->held.hi[X] = matrix->held.lo[X] + leading;
+    return elements || !box_volume(matrix->own);
+}
+
+parlab_status pl_adopt_matrices(struct task *task, const double *a, int64_t lda, const double *b,
+                                int64_t ldb, double *c, int64_t ldc)
+{
+    return adopt(&task->array[MATRIX_A], a, lda) && adopt(&task->array[MATRIX_B], b, ldb) &&
+                   adopt(&task->array[MATRIX_C], c, ldc)
+               ? PARLAB_OK
+               : PARLAB_INVALID_ARGUMENT;
 }

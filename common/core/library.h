@@ -20,4 +20,15 @@ struct stencil_call {
 parlab_status pl_stencil_task(struct task *task, const struct stencil_call *call,
                               int default_threads);
 
+/* Likewise for sort, as if no key were a NaN. */
+parlab_status pl_sort_task(struct task *task, const struct variant *variant, double *keys,
+                           int64_t count, const parlab_options *options, int default_threads);
+
+/* For matmul it takes two steps: the whole product, and then, once the task has its shares, the
+ * caller's memory for them. */
+parlab_status pl_matmul_task(struct task *task, const struct variant *variant, int64_t m, int64_t n,
+                             int64_t k, const parlab_options *options, int default_threads);
+parlab_status pl_adopt_matrices(struct task *task, const double *a, int64_t lda, const double *b,
+                                int64_t ldb, double *c, int64_t ldc);
+
 #endif

@@ -45,6 +45,18 @@ parlab_status parlab_diffusion(float *field, int64_t nx, int64_t ny, int64_t ste
 parlab_status parlab_jacobi(float *field, int64_t nx, int64_t ny, int64_t nz, float weight,
                             int64_t steps, const parlab_options *options);
 
+/* Sorts the keys in place, ascending, with NaNs last. -0.0 and 0.0 come in either order, and every
+ * key keeps its bits. Allocates a copy of the keys for the call. */
+parlab_status parlab_sort(double *keys, int64_t count, const parlab_options *options);
+
+/* C (m x n) += A (m x k) B (k x n). Matrices are column-major: element (i, j) of A is a[i + j *
+ * lda], and a leading dimension is at least the number of rows. C must not overlap A or B. The last
+ * bits of the result depend on the instruction set, and on the number of ranks under MPI. Allocates
+ * up to 25 MB, and 0.6 MB a thread. */
+parlab_status parlab_matmul(int64_t m, int64_t n, int64_t k, const double *a, int64_t lda,
+                            const double *b, int64_t ldb, double *c, int64_t ldc,
+                            const parlab_options *options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -18,8 +18,9 @@ static int64_t even_pieces(int64_t length, int64_t most, int64_t unit)
 struct gemm pl_gemm_plan(const struct task *task, struct product largest, struct arena *arena)
 {
     static const struct gemm_kernels *const kernels[ISA_COUNT] = ISA_TABLE(&pl_gemm_kernels);
-    const double work = (double)largest.m * (double)largest.n * (double)largest.k / WORTH_A_THREAD;
-    struct gemm plan = {kernels[task->isa], work < task->threads ? (int)work + 1 : task->threads};
+    const int64_t worth =
+        min64(largest.m * largest.n, INT32_MAX) * min64(largest.k, INT32_MAX) / WORTH_A_THREAD;
+    struct gemm plan = {kernels[task->isa], (int)min64(task->threads, worth + 1)};
     plan.rows = even_pieces(largest.m, task->knob[KNOB_ROWS], plan.kernels->rows);
     plan.columns = even_pieces(largest.n, task->knob[KNOB_COLUMNS], plan.kernels->columns);
     plan.terms = even_pieces(largest.k, task->knob[KNOB_TERMS], 1);

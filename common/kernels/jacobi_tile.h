@@ -9,6 +9,7 @@
 
 #include "kernels/jacobi_tiling.h"
 #include "kernels/simd.h"
+#include "kernels/stream.h"
 #include "problems/jacobi/jacobi.h"
 
 enum { PAIR = 2 }; /* the inner loop updates two rows of two planes */
@@ -154,15 +155,22 @@ SIMD_TARGET static void step_level(struct column *column, int level, int64_t z)
         restore_shell(column, planes[p], level, z + p);
 }
 
+/* Fixed cells at the ends of a row are written too, so that its cache lines are written whole. */
 static void write_plane(const struct column *column, const vec *plane, int64_t z)
 {
     const struct tile *tile = column->tile;
-    const struct box rows = box_layer(tile->box, Z, z);
-    const int64_t skipped = rows.lo[X] - column->cone.lo[X];
-    for (int64_t y = rows.lo[Y]; y < rows.hi[Y]; y++)
-        memcpy(array_at(tile->out, rows.lo[X], y, z),
-               (const float *)(plane + row_offset(column, tile->depth, y)) + skipped,
-               box_extent(rows, X) * sizeof(float));
+    struct box rows = box_layer(tile->box, Z, z);
+    rows.lo[X] -= rows.lo[X] == 1;
+    rows.hi[X] += rows.hi[X] == tile->in->shape[X] - 1;
+    const size_t bytes = box_extent(rows, X) * sizeof(float);
+    for (int64_t y = rows.lo[Y]; y < rows.hi[Y]; y++) {
+        const float *row = (const float *)(plane + row_offset(column, tile->depth, y));
+        const float *from = row + rows.lo[X] - column->cone.lo[X];
+        if (tile->streaming)
+            pl_stream(tile->isa, array_at(tile->out, rows.lo[X], y, z), from, bytes);
+        else
+            memcpy(array_at(tile->out, rows.lo[X], y, z), from, bytes);
+    }
 }
 
 static struct column open_column(const struct tile *tile)
@@ -192,11 +200,13 @@ SIMD_TARGET void SIMD_NAME(pl_jacobi_tile)(const struct tile *tile)
         for (int p = 0; p < PAIR; p++)
             read_rows(&column, column.ring[2 * depth + p], 0, box_layer(column.cone, Z, z + p));
         column.reads = look_at(tile->in, column.cone, z + PAIR, column.turns);
-        column.writes = look_at(tile->out, tile->box, z - depth, column.turns);
+        column.writes =
+            tile->streaming ? column.reads : look_at(tile->out, tile->box, z - depth, column.turns);
         for (int level = 1; level <= depth; level++)
             step_level(&column, level, z - level);
         for (int p = 0; p < PAIR; p++)
             write_plane(&column, column.ring[p], z - depth + p);
         turn_ring(column.ring, 2 * depth, PAIR);
     }
+    pl_end_streaming();
 }

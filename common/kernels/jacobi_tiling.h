@@ -11,7 +11,7 @@ enum { KNOB_HEIGHT = KNOB_WIDTH + 1 };
 #define JACOBI_TILE_KNOBS                                                                          \
     {{"depth", 8, 1, JACOBI_MAX_DEPTH, "most sweeps per pass over the grid"},                      \
      {"width", 512, 1, 4096, "most cells of a column along x, overlap aside"},                     \
-     {"height", 64, 1, 1024, "and along y"}}
+     {"height", 0, 0, 1024, "and along y; 0 chooses"}}
 /* clang-format on */
 
 tiling_rule pl_jacobi_tiling;

@@ -5,6 +5,7 @@
 
 #include "core/fpmode.h"
 #include "core/threads.h"
+#include "kernels/stream.h"
 #include "problems/sort/quicksort.h"
 
 enum {
@@ -24,6 +25,7 @@ struct sorter pl_sorter(const struct task *task, struct arena *arena)
 
     struct sorter sorter = {
         .kernels = kernels[task->isa],
+        .isa = task->isa,
         .threads = (int)max64(1, min64(task->threads, room / block)),
         .most_buckets = (int)max64(1, min64(min64(wanted, most), MOST_BUCKETS)),
         .block = block,
@@ -100,7 +102,7 @@ int64_t pl_bucket_start(const struct dealt *dealt, int bucket)
 /* Copies a bucket's runs from pieces `first` to `end - 1`, and returns how many keys they had. A
  * run is too short for the hardware's prefetcher to get going. */
 static int64_t gather(const struct sorter *sorter, const struct dealt *dealt, int bucket,
-                      int64_t first, int64_t end, double *to)
+                      int64_t first, int64_t end, double *to, bool to_be_sorted)
 {
     enum { LINE_KEYS = CACHE_LINE / sizeof(double), MOST_PREFETCHED = 32 * LINE_KEYS };
     int64_t count = 0;
@@ -109,7 +111,11 @@ static int64_t gather(const struct sorter *sorter, const struct dealt *dealt, in
         const int64_t *ahead = piece_starts(dealt, min64(piece + RUNS_AHEAD, end - 1)) + bucket;
         for (int64_t i = ahead[0]; i < min64(ahead[1], ahead[0] + MOST_PREFETCHED); i += LINE_KEYS)
             __builtin_prefetch(sorter->copy + i, 0, 2);
-        memcpy(to + count, sorter->copy + run[0], (run[1] - run[0]) * sizeof *to);
+        if (to_be_sorted)
+            memcpy(to + count, sorter->copy + run[0], (run[1] - run[0]) * sizeof *to);
+        else
+            pl_stream(sorter->isa, to + count, sorter->copy + run[0],
+                      (run[1] - run[0]) * sizeof *to);
         count += run[1] - run[0];
     }
     return count;
@@ -129,18 +135,20 @@ void pl_collect(const struct sorter *sorter, const struct dealt *dealt, double *
             for (int part = 0; part < sorter->threads; part++) {
                 const int64_t first = dealt->pieces * part / sorter->threads;
                 gather(sorter, dealt, b, first, dealt->pieces * (part + 1) / sorter->threads,
-                       keys + run_place(dealt, b, first));
+                       keys + run_place(dealt, b, first), false);
             }
         }
 #pragma omp for schedule(dynamic) nowait
         for (int b = 0; b < dealt->buckets.count; b++) {
             if (holds_one_value(dealt->buckets, b))
                 continue;
+            const bool sorting = !wanted || wanted[b];
             double *bucket = keys + pl_bucket_start(dealt, b);
-            const int64_t count = gather(sorter, dealt, b, 0, dealt->pieces, bucket);
-            if (!wanted || wanted[b])
+            const int64_t count = gather(sorter, dealt, b, 0, dealt->pieces, bucket, sorting);
+            if (sorting)
                 sorter->kernels->sort(bucket, count, own_buffer(sorter));
         }
+        pl_end_streaming();
         fp_leave(&callers_mode);
     }
 }

@@ -33,6 +33,7 @@ extern const struct sort_kernels pl_sort_kernels_portable, pl_sort_kernels_avx2,
 
 struct sorter {
     const struct sort_kernels *kernels;
+    enum isa isa;
     int threads, most_buckets;
     int64_t block;
     double *copy, *buffers, *sample, *floors;

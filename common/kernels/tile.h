@@ -3,12 +3,15 @@
 #define PARLAB_TILE_H
 
 #include "core/array.h"
+#include "core/isa.h"
 
 struct tile {
     const struct array *in; /* read within `depth` cells of the box, and nowhere else */
     const struct array *out;
     struct box box; /* interior cells only */
     int depth;      /* steps to take */
+    bool streaming; /* memory is the bottleneck, so results should bypass the caches */
+    enum isa isa;
     const double *parameter;
     void *scratch; /* this thread's own, aligned to a cache line */
 };

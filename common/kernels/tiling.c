@@ -16,6 +16,8 @@ void pl_run_tiles(const struct task *task, const struct tiling *tiling)
             .in = &task->array[NOW],
             .out = &task->array[NEXT],
             .depth = tiling->depth,
+            .streaming = tiling->streaming,
+            .isa = task->isa,
             .parameter = task->parameter,
             .scratch = (char *)task->scratch + omp_get_thread_num() * tiling->scratch,
         };

@@ -10,6 +10,7 @@
 struct tiling {
     tile_kernel *kernel;
     int depth;
+    bool streaming;
     int64_t shape[AXES];
     size_t scratch; /* bytes per thread, in whole cache lines */
 };

@@ -1,8 +1,8 @@
 /* Temporal blocking in registers: four sweeps for one trip through memory.
  *
- * What changed: a block streams up a column of the grid, 64 cells wide and up to 80 high. As in
+ * What changed: a block streams up a column of the grid, 64 cells wide and up to 72 high. As in
  * cuda/diffusion/05_tuned.cu, each plane passes through a pipeline with a level per sweep. A thread
- * keeps two planes of every level for its patch of 4 x 5 cells in registers:
+ * keeps two planes of every level for its patch of 4 x 3 cells in registers:
  *
  *          ^ shared memory         z neighbours: its own registers
  *        . . . .                   x neighbours: a shuffle, on the patch's rim only
@@ -13,8 +13,8 @@
  * Columns overlap by four cells a side. A small grid would leave most of the GPU without a column,
  * so it gets patches of one row and short columns. A launch then does four sweeps, and takes longer
  * than it takes to issue the next one.
- * What limits it: the register file. It holds 5,120 cells of each level, of which 4,032 are not
- * overlap; and it leaves room for only eight warps to hide each plane's barrier. */
+ * What limits it: the register file. It holds 4,608 cells of each level, of which 3,584 are not
+ * overlap, and at a depth of four a pass is still near the limit of the memory. */
 #include "wavefront.cuh"
 
 namespace
@@ -22,6 +22,9 @@ namespace
 
 enum { KNOB_PATCH, KNOB_WARPS, KNOB_PLANES };
 constexpr int LONGEST = 1 << 20; /* planes in a column */
+/* Neighbours share their overlap through the L2 cache only while they keep pace. Over several
+ * waves, longer columns drift apart. */
+constexpr int IN_STEP = 96;
 
 /* One way to divide a block into patches. */
 struct Shape {
@@ -44,7 +47,7 @@ constexpr Shape shape(int instructions)
             instructions};
 }
 
-const Shape shapes[] = {shape<1, true, 16>(200), shape<2, false, 16>(310), shape<3, false, 12>(470), shape<5, false, 8>(880)};
+const Shape shapes[] = {shape<1, true, 16>(200), shape<3, false, 12>(470)};
 
 struct Plan {
     const Shape *shape; /* null: none fits */
@@ -66,7 +69,7 @@ void consider(Plan *best, const task *task, const Shape &shape, int warps, int m
     const int64_t along_y = max64(1, ceil_div(size[Y] - 2 * DEPTH, height - 2 * DEPTH));
     /* Where it takes no further column, they are moved to write whole 32-byte sectors. Part of one
      * would have to be read first. */
-    const int shift = task->knob[3] && size[X] - DEPTH <= along_x * (WIDTH - 2 * DEPTH) ? DEPTH : 0;
+    const int shift = size[X] - DEPTH <= along_x * (WIDTH - 2 * DEPTH) ? DEPTH : 0;
     /* Four schedulers share the warps, and a warp on its own cannot keep one busy. */
     const double per_plane = shape.instructions * (ceil_div(warps, 4) + 0.5);
 
@@ -75,6 +78,8 @@ void consider(Plan *best, const task *task, const Shape &shape, int warps, int m
          waves++) {
         int64_t each =
             min64(ceil_div(planes, waves * multiprocessors / (along_x * along_y)), LONGEST);
+        if (fewest_waves > 1)
+            each = min64(each, IN_STEP);
         if (task->knob[KNOB_PLANES])
             each = task->knob[KNOB_PLANES];
         const int64_t blocks = along_x * along_y * ceil_div(planes, each);
@@ -144,8 +149,8 @@ VARIANT(cuda, jacobi, tuned) = {
     .idea = "temporal blocking: a block pipelines 4 sweeps of a column through its registers",
     .run = run,
     .exact = true,
-    .knobs = {{"patch", 0, 0, 5, "rows of cells per thread, 1 or 5; 0 chooses"},
+    .knobs = {{"patch", 0, 0, 3, "rows of cells per thread, 1 or 3; 0 chooses"},
               {"warps", 0, 0, 16, "in a block; 0 chooses"},
-              {"planes", 0, 0, LONGEST, "in a block's column; 0 chooses"}, {"shift", 1, 0, 1, ""}},
+              {"planes", 0, 0, LONGEST, "in a block's column; 0 chooses"}},
     .refuse = refuse,
 };

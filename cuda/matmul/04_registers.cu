@@ -1,9 +1,9 @@
 /* Tiles in registers.
  *
- * What changed: a thread computes 4 x 4 elements of C, not one. For each term it loads 4 elements of
- * A and 4 of B, and makes 16 multiply-adds with them: half a load each, where there were two. Its
- * elements are 16 apart, so that neighbouring threads still touch neighbouring addresses.
- * What limits it: shared memory, and the barriers at which a block waits for its next tiles. */
+ * What changed: a thread computes 4 x 4 elements of C, not one. For each term it loads 4 elements
+ * of A and 4 of B, and makes 16 multiply-adds with them: half a load each, where there were two.
+ * Its elements are 16 apart, so that neighbouring threads still touch neighbouring addresses. What
+ * limits it: shared memory, and the barriers at which a block waits for its next tiles. */
 #include "registers.cuh"
 
 constexpr int SIDE = 16, EACH = 4, TILE = SIDE * EACH; /* threads, and elements, along a side */

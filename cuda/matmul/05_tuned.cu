@@ -2,13 +2,13 @@
  *
  * What changed: one instruction multiplies 16 x 8 by 8 x 8 for a whole warp, in full double
  * precision, and at twice the rate of the ordinary units (mma.cuh). To keep up with it, nothing may
- * wait for memory, so three things happen at once (pipeline.cuh):
+ * wait for memory, so three things happen at once (pipeline.cuh, stage.cuh):
  *
  *     global memory  ->  shared memory  ->  registers  ->  tensor cores
  *          copies, stages ahead      loads, one step ahead
  *
- * A block of eight warps has a tile of 128 x 128, which takes half of the register file. Products
- * with too few such tiles to fill the GPU get smaller ones. A GPU without these tensor cores, or
+ * Two blocks share a multiprocessor, and their tiles of 128 x 64 take half of its registers. Where
+ * tiles of 64 x 64 fill the GPU more evenly, those are used. A GPU without these tensor cores, or
  * without the shared memory, runs 04_registers.cu.
  * What limits it: the tensor cores, and the power that they draw. */
 #include "pipeline.cuh"
@@ -26,23 +26,17 @@ struct Kernel {
 template <typename S>
 constexpr Kernel kernel(double speed)
 {
-    return {pl_pipeline<S, double>, pl_pipeline<S, double2>, S::ROWS, S::COLUMNS, S::THREADS,
-            S::STAGES * sizeof(typename S::Stage), speed};
+    return {pl_pipeline<S, double>,
+            pl_pipeline<S, double2>,
+            S::ROWS,
+            S::COLUMNS,
+            S::THREADS,
+            S::STAGES * sizeof(typename S::Stage),
+            speed};
 }
 
-const Kernel kernels[] = {
-    kernel<Shape<2, 4, 4, 4, 16, 4, 1, 2>>(1),
-    kernel<Shape<2, 2, 2, 4, 16, 3, 3, 2>>(0.8),
-#ifdef MORE
-    kernel<Shape<2, 4, 4, 4, 16, 4, 1, 1>>(0.1),
-    kernel<Shape<2, 4, 4, 4, 32, 3, 1, 2>>(0.1),
-    kernel<Shape<2, 4, 4, 4, 32, 3, 1, 1>>(0.1),
-    kernel<Shape<2, 2, 4, 4, 16, 4, 2, 2>>(0.1),
-    kernel<Shape<2, 2, 4, 4, 16, 4, 2, 1>>(0.1),
-    kernel<Shape<1, 4, 4, 4, 16, 4, 2, 2>>(0.1),
-    kernel<Shape<4, 2, 2, 8, 16, 4, 1, 2>>(0.1),
-#endif
-};
+const Kernel kernels[] = {kernel<Shape<4, 4, 2>>(1), kernel<Shape<2, 3, 3>>(0.95)};
+const char *const tile_names[] = {"auto", "large", "small"};
 constexpr int KERNELS = sizeof kernels / sizeof *kernels;
 
 int64_t tiles_of(const Kernel &kernel, const product &p)
@@ -62,13 +56,16 @@ bool can_run(const Kernel &kernel, const product &p)
 /* The one whose busiest multiprocessor finishes first, or null. */
 const Kernel *choose(const task *task, const product &p)
 {
-    const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount), wanted = task->knob[0];
+    const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount),
+              wanted = task->knob[0];
     const auto time = [&](const Kernel &kernel) {
-        return ceil_div(tiles_of(kernel, p), multiprocessors) * kernel.rows * kernel.columns / kernel.speed;
+        return ceil_div(tiles_of(kernel, p), multiprocessors) * kernel.rows * kernel.columns /
+               kernel.speed;
     };
     const Kernel *best = nullptr;
     for (int i = 0; i < KERNELS; i++)
-        if ((!wanted || wanted == i + 1) && (!best || time(kernels[i]) < time(*best)) && can_run(kernels[i], p))
+        if ((!wanted || wanted == i + 1) && (!best || time(kernels[i]) < time(*best)) &&
+            can_run(kernels[i], p))
             best = &kernels[i];
     return best;
 }
@@ -76,7 +73,8 @@ const Kernel *choose(const task *task, const product &p)
 /* Whether A and B can be copied two elements at a time. */
 bool in_pairs(const product &p)
 {
-    return (p.m | p.k | p.lda | p.ldb) % 2 == 0 && ((uintptr_t)p.a | (uintptr_t)p.b) % sizeof(double2) == 0;
+    return (p.m | p.k | p.lda | p.ldb) % 2 == 0 &&
+           ((uintptr_t)p.a | (uintptr_t)p.b) % sizeof(double2) == 0;
 }
 
 void run(task *task)
@@ -88,7 +86,8 @@ void run(task *task)
         return;
     }
     const auto function = in_pairs(p) ? kernel->paired : kernel->any;
-    cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, kernel->shared_bytes);
+    cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                         kernel->shared_bytes);
     function<<<tiles_of(*kernel, p), kernel->threads, kernel->shared_bytes, task_stream(task)>>>(p);
 }
 
@@ -98,5 +97,5 @@ VARIANT(cuda, matmul, tuned) = {
     .name = "tuned",
     .idea = "FP64 tensor cores, fed by a pipeline of asynchronous copies",
     .run = run,
-    .knobs = {{"tile", 0, 0, KERNELS, "of C, for a block"}},
+    .knobs = {{"tile", 0, 0, KERNELS, "of C, for a block", tile_names}},
 };

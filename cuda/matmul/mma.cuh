@@ -4,7 +4,8 @@
  * t + 4, column g of B, and columns 2t and 2t + 1 of C. Which of a tile's rows, terms and columns
  * those stand for is ours to choose. This choice makes every pair adjacent in memory:
  *
- *     rows 2g and 2g + 1;  terms 2t and 2t + 1;  column g / 2 + 4 (g % 2) of B;  t and t + 4 of C */
+ *     rows 2g and 2g + 1;  terms 2t and 2t + 1;  column g / 2 + 4 (g % 2) of B;  t and t + 4 of C
+ */
 #ifndef PARLAB_MATMUL_MMA_CUH
 #define PARLAB_MATMUL_MMA_CUH
 
@@ -20,12 +21,14 @@ static __device__ __forceinline__ void multiply_add(Fragment &c, const Fragment 
 {
 #if __CUDA_ARCH__ >= 900
     asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+d"(c.first.x), "+d"(c.second.x), "+d"(c.first.y), "+d"(c.second.y)
-        : "d"(a.first.x), "d"(a.first.y), "d"(a.second.x), "d"(a.second.y), "d"(b.x), "d"(b.y));
+                 "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                 : "+d"(c.first.x), "+d"(c.second.x), "+d"(c.first.y), "+d"(c.second.y)
+                 : "d"(a.first.x), "d"(a.first.y), "d"(a.second.x), "d"(a.second.y), "d"(b.x),
+                   "d"(b.y));
 #elif __CUDA_ARCH__ >= 800
     const auto quarter = [](double &first, double &second, double a, double b) {
-        asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        asm volatile(
+            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
             : "+d"(first), "+d"(second)
             : "d"(a), "d"(b));
     };

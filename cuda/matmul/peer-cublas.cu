@@ -30,7 +30,8 @@ static void run(task *task)
     static const auto dgemm = CUBLAS(cublasDgemm);
     const product p = product_of(task);
     const double one = 1;
-    dgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, p.m, p.n, p.k, &one, p.a, p.lda, p.b, p.ldb, &one, p.c, p.ldc);
+    dgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, p.m, p.n, p.k, &one, p.a, p.lda, p.b, p.ldb, &one, p.c,
+          p.ldc);
 }
 
 static const char *version()

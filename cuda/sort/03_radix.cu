@@ -4,7 +4,8 @@
  * order of those that agree in it. A warp counts the digits in its part of the keys; a prefix sum
  * turns the counts into places; the warp then moves its keys there, 32 at a time and in order.
  * What limits it: the 32 keys go to about as many different sectors, so stores do not coalesce. A
- * library's radix sort first orders each tile in shared memory, and is then held by its 8 passes. */
+ * library's radix sort first orders each tile in shared memory, and is then held by its 8 passes.
+ */
 #include "ordered.cuh"
 #include "problems/sort/sort.h"
 
@@ -86,9 +87,9 @@ static void run(task *task)
     double *buffer[] = {keys_of(task), (double *)task->scratch};
     const int parts = parts_of(task);
     for (int byte = 0; byte < 8; byte++) {
-        const Pass pass = {buffer[byte % 2], buffer[1 - byte % 2], key_count(task),
-                           round_up(ceil_div(key_count(task), parts), WARP), byte * DIGIT_BITS,
-                           (int64_t(*)[DIGITS])(buffer[1] + key_room(task))};
+        const Pass pass = {buffer[byte % 2],  buffer[1 - byte % 2],
+                           key_count(task),   round_up(ceil_div(key_count(task), parts), WARP),
+                           byte * DIGIT_BITS, (int64_t(*)[DIGITS])(buffer[1] + key_room(task))};
         walk_part<false><<<parts, WARP, 0, task_stream(task)>>>(pass);
         counts_to_places<<<1, DIGITS, 0, task_stream(task)>>>(pass.places, parts);
         walk_part<true><<<parts, WARP, 0, task_stream(task)>>>(pass);

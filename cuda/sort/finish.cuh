@@ -10,15 +10,10 @@
 #include "merge.cuh"
 #include "tally.cuh"
 
-#ifndef F_THREADS
-#define F_THREADS 512
-#define F_KEYS 8
-#define F_BLOCKS 3
-#endif
 namespace finishing
 {
 
-constexpr int THREADS = F_THREADS, KEYS_EACH = F_KEYS, ROOM = THREADS * KEYS_EACH, BINS = ROOM;
+constexpr int THREADS = 512, KEYS_EACH = 8, ROOM = THREADS * KEYS_EACH, BINS = ROOM;
 constexpr int MERGED_EACH = KEYS_EACH | 1;
 constexpr int LONGEST_BIN = 32; /* whose keys are all compared with each other */
 
@@ -65,7 +60,8 @@ static __device__ __forceinline__ void place_bins(Shelf &shelf)
 }
 
 /* A counting sort into `staged`. */
-static __device__ __forceinline__ void fill_bins(Shelf &shelf, const double *from, int count, Ruler ruler)
+static __device__ __forceinline__ void fill_bins(Shelf &shelf, const double *from, int count,
+                                                 Ruler ruler)
 {
     const int mine = own_share<THREADS>(count);
     double keys[KEYS_EACH];
@@ -87,13 +83,15 @@ static __device__ __forceinline__ void fill_bins(Shelf &shelf, const double *fro
 #pragma unroll
     for (int i = 0; i < KEYS_EACH; i++)
         if (i < mine)
-            shelf.staged[(shelf.bins[slot[i] >> TICKET_BITS] >> TICKET_BITS) + (slot[i] & TICKET_MASK)] = keys[i];
+            shelf.staged[(shelf.bins[slot[i] >> TICKET_BITS] >> TICKET_BITS) +
+                         (slot[i] & TICKET_MASK)] = keys[i];
     __syncthreads();
 }
 
 /* Writes each key after those of its bin that are smaller, or equal and earlier. A long bin is
  * written as it is. Returns whether all of those had only one value. */
-static __device__ __forceinline__ bool empty_bins(const Shelf &shelf, double *to, int count, Ruler ruler)
+static __device__ __forceinline__ bool empty_bins(const Shelf &shelf, double *to, int count,
+                                                  Ruler ruler)
 {
     bool sorted = true;
 #pragma unroll 1
@@ -124,10 +122,9 @@ struct Buckets {
     const int64_t *starts;
 };
 
-static __global__ __launch_bounds__(THREADS, F_BLOCKS) void sort_buckets(Buckets all)
+static __global__ __launch_bounds__(THREADS, 3) void sort_buckets(Buckets all)
 {
-    extern __shared__ double shared_keys[];
-    Shelf &shelf = *(Shelf *)shared_keys;
+    __shared__ Shelf shelf;
     int64_t count = all.count;
     Ruler ruler = {};
     if (all.starts) {

@@ -4,27 +4,20 @@
 
 #include <math.h>
 
+#include "splitters.cuh"
 #include "tally.cuh"
 
-#ifndef P_THREADS
-#define P_THREADS 512
-#define P_KEYS 8
-#define P_BLOCKS 3
-#define C_BLOCKS 3
-#endif
 namespace partitioning
 {
 
-constexpr int MOST_WAYS = 512, THREADS = P_THREADS, KEYS_EACH = P_KEYS, TILE = THREADS * KEYS_EACH;
-static_assert(THREADS >= MOST_WAYS, "each way has a thread of its own");
-
-/* A binary search probes at multiples of large powers of two, which would all be in one bank. So
- * tables have a gap after every 16 ways, and a way goes by its slot in them. */
-__host__ __device__ constexpr int slot_of(int way)
-{
-    return way + way / 16;
-}
-constexpr int SLOTS = slot_of(MOST_WAYS);
+/* GPUs before compute capability 7 give a block only 48 KiB of shared memory. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+constexpr int KEYS_EACH = 4;
+#else
+constexpr int KEYS_EACH = 8;
+#endif
+constexpr int THREADS = 512, TILE = THREADS * KEYS_EACH;
+static_assert(THREADS == MOST_WAYS + 1, "each way has a thread of its own");
 
 /* A segment is `stride` consecutive buckets of the last level. */
 struct Level {
@@ -33,7 +26,7 @@ struct Level {
     int64_t count, span; /* keys in all, and for a block */
     int ways, segments, stride;
     const double *floors;
-    int64_t *starts;
+    int64_t *starts; /* of the buckets that begin a segment; the first level sets up its own */
     unsigned long long *cursors; /* for each way of each segment: its count, then its next place */
 };
 
@@ -51,20 +44,17 @@ static __device__ int segment_at(const Level &level, int64_t place)
     return first;
 }
 
-/* Calls work(segment, first, end) for each segment in this block's span, with its floors loaded. */
+/* Calls work(segment, first, end, guide) for each segment in this block's span. */
 template <typename Work>
-__device__ __forceinline__ void for_each_piece(const Level &level, double *floors, Work work)
+__device__ __forceinline__ void for_each_piece(const Level &level, Splitters &splitters, Work work)
 {
-    const int way = threadIdx.x;
     const int64_t end = min(level.count, (blockIdx.x + 1) * level.span);
     for (int64_t first = blockIdx.x * level.span, next; first < end; first = next) {
         const int segment = segment_at(level, first);
-        const int bucket = segment * level.stride + way * (level.stride / level.ways);
-        next = min(end, level.starts[(segment + 1) * level.stride]);
-        if (way < MOST_WAYS)
-            floors[slot_of(way)] = way < level.ways ? level.floors[bucket] : NAN;
-        __syncthreads();
-        work(segment, first, next);
+        next = level.segments == 1 ? end : min(end, level.starts[(segment + 1) * level.stride]);
+        work(segment, first, next,
+             splitters.load(level.floors + segment * level.stride, level.stride / level.ways,
+                            level.ways));
     }
 }
 
@@ -80,39 +70,18 @@ static __device__ __forceinline__ int load_tile(const Level &level, int64_t firs
     return count;
 }
 
-/* All of a thread's keys are searched for together, so that their loads overlap. The search moves a
- * pointer, which leaves a load, a comparison and an addition for each step. */
-static __device__ __forceinline__ void find_slots(const Level &level, const double *floors,
-                                                  const double (&keys)[KEYS_EACH],
-                                                  unsigned (&slot)[KEYS_EACH])
+static __global__ __launch_bounds__(THREADS, 2) void count_ways(Level level)
 {
-    unsigned bytes[KEYS_EACH] = {};
-#pragma unroll
-    for (int step = MOST_WAYS / 2; step > 0; step /= 2) {
-        if (step >= level.ways)
-            continue;
-#pragma unroll
-        for (int i = 0; i < KEYS_EACH; i++)
-            if (keys[i] >= ((const double *)((const char *)floors + bytes[i]))[slot_of(step)])
-                bytes[i] += slot_of(step) * sizeof(double);
-    }
-#pragma unroll
-    for (int i = 0; i < KEYS_EACH; i++)
-        slot[i] = isnan(keys[i]) ? slot_of(level.ways - 1) : bytes[i] / sizeof(double);
-}
-
-static __global__ __launch_bounds__(THREADS, C_BLOCKS) void count_ways(Level level)
-{
-    __shared__ double floors[SLOTS];
-    __shared__ unsigned counts[slot_of(THREADS)];
+    __shared__ Splitters splitters;
+    __shared__ unsigned counts[SLOTS];
     unsigned &own = counts[slot_of(threadIdx.x)];
     own = 0;
-    for_each_piece(level, floors, [&](int segment, int64_t first, int64_t end) {
+    for_each_piece(level, splitters, [&](int segment, int64_t first, int64_t end, Guide guide) {
         for (; first < end; first += TILE) {
             double keys[KEYS_EACH];
             unsigned slot[KEYS_EACH];
             const int mine = own_share<THREADS>(load_tile(level, first, end, keys));
-            find_slots(level, floors, keys, slot);
+            splitters.find(guide, level.ways, keys, slot);
 #pragma unroll
             for (int i = 0; i < KEYS_EACH; i++)
                 if (i < mine)
@@ -126,20 +95,22 @@ static __global__ __launch_bounds__(THREADS, C_BLOCKS) void count_ways(Level lev
 }
 
 /* A block for each segment. */
-static __global__ __launch_bounds__(MOST_WAYS) void place_ways(Level level)
+static __global__ __launch_bounds__(THREADS) void place_ways(Level level)
 {
     __shared__ unsigned long long totals[WARP];
     const int way = threadIdx.x, index = blockIdx.x * level.ways + way;
-    const int64_t start = level.starts[blockIdx.x * level.stride] +
+    const bool first_level = level.segments == 1;
+    const int64_t start = (first_level ? 0 : level.starts[blockIdx.x * level.stride]) +
                           sum_before(way < level.ways ? level.cursors[index] : 0, totals);
     if (way < level.ways)
         level.cursors[index] = start;
-    if (way < level.ways && way > 0)
+    if (first_level ? way <= level.ways : way > 0 && way < level.ways)
         level.starts[index * (level.stride / level.ways)] = start;
 }
 
 struct Shelf {
-    double floors[SLOTS], staged[TILE];
+    Splitters splitters;
+    double staged[TILE];
     int64_t shift[SLOTS]; /* from a key's place in `staged` to its place in memory */
     unsigned counts[SLOTS], totals[WARP];
     unsigned short offset[SLOTS], slot[TILE];
@@ -147,46 +118,49 @@ struct Shelf {
 
 /* A tile is put in order in shared memory, so that each way's keys leave as one coalesced run. The
  * sort need not be stable, so a tile takes its runs' places with an atomic, in any order. */
-static __global__ __launch_bounds__(THREADS, P_BLOCKS) void move_keys(Level level)
+static __global__ __launch_bounds__(THREADS, 2) void move_keys(Level level)
 {
     extern __shared__ double shared_keys[];
     Shelf &shelf = *(Shelf *)shared_keys;
     const int way = threadIdx.x, own = slot_of(way);
-    if (way < MOST_WAYS)
-        shelf.counts[own] = 0;
-    for_each_piece(level, shelf.floors, [&](int segment, int64_t first, int64_t end) {
-        double keys[KEYS_EACH];
-        for (int count = load_tile(level, first, end, keys); count > 0;) {
-            const int mine = own_share<THREADS>(count);
-            unsigned slot[KEYS_EACH];
-            find_slots(level, shelf.floors, keys, slot);
-            take_tickets(shelf.counts, slot, mine);
-            __syncthreads();
+    shelf.counts[own] = 0;
+    for_each_piece(
+        level, shelf.splitters, [&](int segment, int64_t first, int64_t end, Guide guide) {
+            double keys[KEYS_EACH];
+            for (int count = load_tile(level, first, end, keys); count > 0;) {
+                const int mine = own_share<THREADS>(count);
+                unsigned slot[KEYS_EACH];
+                shelf.splitters.find(guide, level.ways, keys, slot);
+                take_tickets(shelf.counts, slot, mine);
+                __syncthreads();
 
-            const unsigned run = way < level.ways ? shelf.counts[own] : 0;
-            const int64_t place = run ? atomicAdd(&level.cursors[segment * level.ways + way], run) : 0;
-            const unsigned offset = sum_before(run, shelf.totals);
-            if (run)
-                shelf.counts[own] = 0, shelf.offset[own] = offset;
-            __syncthreads();
+                const unsigned run = way < level.ways ? shelf.counts[own] : 0;
+                const int64_t place =
+                    run ? atomicAdd(&level.cursors[segment * level.ways + way], run) : 0;
+                const unsigned offset = sum_before(run, shelf.totals);
+                if (run)
+                    shelf.counts[own] = 0, shelf.offset[own] = offset;
+                __syncthreads();
 #pragma unroll
-            for (int i = 0; i < KEYS_EACH; i++)
-                if (i < mine) {
-                    const int at = shelf.offset[slot[i] >> TICKET_BITS] + (slot[i] & TICKET_MASK);
-                    shelf.staged[at] = keys[i];
-                    shelf.slot[at] = slot[i] >> TICKET_BITS;
-                }
-            count = load_tile(level, first += TILE, end, keys); /* arrives while this one leaves */
-            if (run)
-                shelf.shift[own] = place - offset;
-            __syncthreads();
-            double *to = level.to + threadIdx.x;
+                for (int i = 0; i < KEYS_EACH; i++)
+                    if (i < mine) {
+                        const int at =
+                            shelf.offset[slot[i] >> TICKET_BITS] + (slot[i] & TICKET_MASK);
+                        shelf.staged[at] = keys[i];
+                        shelf.slot[at] = slot[i] >> TICKET_BITS;
+                    }
+                count =
+                    load_tile(level, first += TILE, end, keys); /* arrives while this one leaves */
+                if (run)
+                    shelf.shift[own] = place - offset;
+                __syncthreads();
+                double *to = level.to + threadIdx.x;
 #pragma unroll
-            for (int i = 0, at = threadIdx.x; i < KEYS_EACH; i++, at += THREADS)
-                if (i < mine)
-                    to[shelf.shift[shelf.slot[at]] + i * THREADS] = shelf.staged[at];
-        }
-    });
+                for (int i = 0, at = threadIdx.x; i < KEYS_EACH; i++, at += THREADS)
+                    if (i < mine)
+                        to[shelf.shift[shelf.slot[at]] + i * THREADS] = shelf.staged[at];
+            }
+        });
 }
 
 } // namespace partitioning

@@ -13,7 +13,8 @@ static size_t sort_in(arena arena, const task *task, int64_t count)
     cub::DeviceRadixSort::SortKeys(nullptr, bytes, keys, (int)count);
     void *temporary = carve(&arena, bytes);
     if (temporary)
-        cub::DeviceRadixSort::SortKeys(temporary, bytes, keys, (int)count, 0, 64, task_stream(task));
+        cub::DeviceRadixSort::SortKeys(temporary, bytes, keys, (int)count, 0, 64,
+                                       task_stream(task));
     if (keys.Current() != keys_of(task))
         cudaMemcpyAsync(keys_of(task), keys.Current(), count * sizeof(double), cudaMemcpyDefault,
                         task_stream(task));
@@ -32,13 +33,15 @@ static size_t scratch(const task *task)
 
 static const char *refuse(const task *task)
 {
-    return key_room(task) > INT32_MAX ? "it is called with 32-bit counts, which are faster" : nullptr;
+    return key_room(task) > INT32_MAX ? "it is called with 32-bit counts, which are faster"
+                                      : nullptr;
 }
 
 static const char *version()
 {
     static char text[32];
-    snprintf(text, sizeof text, "%d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);
+    snprintf(text, sizeof text, "%d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION,
+             CUB_SUBMINOR_VERSION);
     return text;
 }
 

@@ -46,12 +46,11 @@ struct summa {
 /* Two sets of panels and their packed copies should take no more room than a rank's share. */
 static int64_t most_terms(const struct task *task)
 {
-    double share = 0;
+    int64_t share = 0;
     for (int i = 0; i < MATRICES; i++)
-        share += (double)box_volume(box_whole(task->array[i].shape)) / task->ranks;
+        share += box_volume(box_whole(task->array[i].shape)) / task->ranks;
     const struct box c = block_of_rank(task, MATRIX_C, 0);
-    const int64_t fit =
-        (int64_t)(share / 4 / (double)max64(1, box_extent(c, X) + box_extent(c, Y)));
+    const int64_t fit = share / 4 / max64(1, box_extent(c, X) + box_extent(c, Y));
     return max64(1, min64(fit, task->knob[KNOB_TERMS]));
 }
 

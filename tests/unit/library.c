@@ -6,6 +6,8 @@
 #include <xmmintrin.h>
 #endif
 
+#include "plain_keys.h"
+#include "plain_product.h"
 #include "plain_stencil.h"
 
 enum { FLUSH_TO_ZERO = 0x8040 }; /* MXCSR's FTZ and DAZ */
@@ -75,6 +77,30 @@ static void random_jacobi(bool hostile)
     free(field);
 }
 
+/* Under flush-to-zero, subnormal keys would all compare equal. */
+static void sort_in_hostile_mode(int64_t count)
+{
+    set_mode(false);
+    double *input = random_keys(KINDS_OF_KEYS - 1, count), *keys = copy_of_doubles(input, count);
+    set_mode(true);
+    EXPECT(parlab_sort(keys, count, NULL) == PARLAB_OK && mode_is_hostile());
+    set_mode(false);
+    expect_sorted(keys, input, count);
+    free(input);
+    free(keys);
+}
+
+static void random_product(void)
+{
+    const int64_t m = roll(0, 300), n = roll(0, 120), k = roll(0, roll(0, 3) ? 40 : 800);
+    const struct operands x = random_operands(m, n, k);
+    EXPECT(parlab_matmul(m, n, k, x.a.at, m - 1, x.b.at, k, x.c.at, m, NULL) ==
+           PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_matmul(m, n, k, x.a.at, x.a.leading, x.b.at, x.b.leading, x.c.at, x.c.leading,
+                         NULL) == PARLAB_OK);
+    expect_product_and_free(x);
+}
+
 static void refusals(void)
 {
     float field[9] = {0, 0, 0, 0, 5, 0, 0, 0, 0};
@@ -88,6 +114,13 @@ static void refusals(void)
     EXPECT(parlab_diffusion(field, 3, 3, 1, &zeroed) == PARLAB_INVALID_ARGUMENT);
     EXPECT(parlab_diffusion(field, 1 << 29, 1 << 29, 1, NULL) == PARLAB_NO_MEMORY);
     EXPECT(parlab_diffusion(NULL, 0, 3, 1, NULL) == PARLAB_OK);
+    double keys[] = {2, 1};
+    EXPECT(parlab_sort(NULL, 0, NULL) == PARLAB_OK);
+    EXPECT(parlab_sort(NULL, 2, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_sort(keys, -1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_sort(keys, INT64_C(1) << 55, NULL) == PARLAB_NO_MEMORY && keys[0] == 2);
+    EXPECT(parlab_matmul(1, 1, 1, keys, 1, NULL, 1, keys + 1, 1, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_matmul(1, -1, 1, keys, 1, keys, 1, keys + 1, 1, NULL) == PARLAB_INVALID_ARGUMENT);
     setenv("PARLAB_ISA", "mmx", 1);
     EXPECT(parlab_diffusion(field, 3, 3, 1, NULL) == PARLAB_UNAVAILABLE);
     unsetenv("PARLAB_ISA");
@@ -110,7 +143,10 @@ int main(void)
     for (int i = 0; i < 40; i++) {
         random_case(i % 8 == 0);
         random_jacobi(i % 8 == 0);
+        random_product();
     }
+    sort_in_hostile_mode(500);
+    sort_in_hostile_mode(300000);
 
     float field[9] = {0};
     set_mode(true);

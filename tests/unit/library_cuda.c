@@ -1,6 +1,8 @@
 /* parlab_cuda.h, from the outside. */
 #include <parlab_cuda.h>
 
+#include "plain_keys.h"
+#include "plain_product.h"
 #include "plain_stencil.h"
 
 enum { MARGIN = 64 };
@@ -54,9 +56,56 @@ static void random_jacobi(cudaStream_t stream)
     expect_same_and_free(p, stream);
 }
 
+static double *to_device(const double *from, int64_t count, cudaStream_t stream)
+{
+    double *to;
+    EXPECT(!cudaMalloc((void **)&to, count * sizeof *to));
+    EXPECT(!cudaMemcpyAsync(to, from, count * sizeof *to, cudaMemcpyDefault, stream));
+    return to;
+}
+
+static void to_host_and_free(double *to, double *from, int64_t count, cudaStream_t stream)
+{
+    EXPECT(!cudaMemcpyAsync(to, from, count * sizeof *to, cudaMemcpyDefault, stream));
+    EXPECT(!cudaStreamSynchronize(stream) && !cudaFree(from));
+}
+
+static void random_sort(cudaStream_t stream, int kind, int64_t count)
+{
+    CASE("%d keys of kind %d", (int)count, kind);
+    double *input = random_keys(kind, count), *keys = copy_of_doubles(input, count);
+    keys[count] = -7;
+    double *device = to_device(keys, count + 1, stream);
+    EXPECT(parlab_cuda_sort(stream, device, count, NULL) == PARLAB_OK);
+    to_host_and_free(keys, device, count + 1, stream);
+    EXPECT(keys[count] == -7);
+    expect_sorted(keys, input, count);
+    free(input);
+    free(keys);
+}
+
+static void random_product(cudaStream_t stream)
+{
+    const int64_t m = roll(0, 300), n = roll(0, 200), k = roll(0, 100);
+    const struct operands x = random_operands(m, n, k);
+    double *a = to_device(x.a.memory, x.a.total, stream),
+           *b = to_device(x.b.memory, x.b.total, stream),
+           *c = to_device(x.c.memory, x.c.total, stream);
+    EXPECT(parlab_cuda_matmul(stream, m, n, k, a + (x.a.at - x.a.memory), x.a.leading,
+                              b + (x.b.at - x.b.memory), x.b.leading, c + (x.c.at - x.c.memory),
+                              x.c.leading, NULL) == PARLAB_OK);
+    to_host_and_free(x.c.memory, c, x.c.total, stream);
+    EXPECT(!cudaFree(a) && !cudaFree(b));
+    expect_product_and_free(x);
+}
+
 static void refusals(cudaStream_t stream)
 {
     float on_host[9] = {0};
+    double keys[] = {2, 1};
+    EXPECT(parlab_cuda_sort(stream, keys, 2, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_cuda_matmul(stream, 1, 1, 1, keys, 1, keys, 1, keys + 1, 1, NULL) ==
+           PARLAB_INVALID_ARGUMENT);
     const struct placed p = place(9, stream);
     EXPECT(parlab_cuda_diffusion(stream, on_host, 3, 3, 1, NULL) == PARLAB_INVALID_ARGUMENT);
     EXPECT(parlab_cuda_diffusion(stream, p.device, 3, -3, 1, NULL) == PARLAB_INVALID_ARGUMENT);
@@ -72,6 +121,13 @@ int main(void)
     for (int i = 0; i < 100; i++) {
         random_case(stream);
         random_jacobi(stream);
+        random_product(stream);
+    }
+    for (int count = 0; count < 4200; count++) /* through one block's room */
+        random_sort(stream, count % KINDS_OF_KEYS, count);
+    for (int kind = 0; kind < KINDS_OF_KEYS; kind++) { /* on one level, and on two */
+        random_sort(stream, kind, roll(5000, 200000));
+        random_sort(stream, kind, roll(1400000, 1500000));
     }
     EXPECT(!cudaStreamDestroy(stream));
     return 0;

@@ -1,6 +1,8 @@
 /* parlab_mpi.h, from the outside. Every rank rolls the same dice. */
 #include <parlab_mpi.h>
 
+#include "plain_keys.h"
+#include "plain_product.h"
 #include "plain_stencil.h"
 
 /* Slabs of any sizes, some of them empty. Returns the total. */
@@ -54,6 +56,53 @@ static void random_jacobi(MPI_Comm comm)
     free(planes);
 }
 
+/* Each rank fills in its own part of zeros, so that a sum of the bits puts the whole together. */
+static void combine(MPI_Comm comm, double *whole, int64_t count)
+{
+    MPI_Allreduce(MPI_IN_PLACE, whole, (int)count, MPI_UINT64_T, MPI_SUM, comm);
+}
+
+static void random_sort(MPI_Comm comm, int kind, int most)
+{
+    int64_t first, count;
+    const int64_t total = deal(comm, most, &first, &count);
+    CASE("%d keys of kind %d, from %d", (int)total, kind, (int)first);
+    double *input = random_keys(kind, total), *keys = calloc(total + 1, sizeof *keys);
+    EXPECT(keys);
+    memcpy(keys + first, input + first, count * sizeof *keys);
+    parlab_options options = PARLAB_OPTIONS_INIT;
+    options.threads = 1 + first % 2;
+    EXPECT(parlab_mpi_sort(comm, count ? keys + first : NULL, count, &options) == PARLAB_OK);
+    combine(comm, keys, total);
+    expect_sorted(keys, input, total);
+    free(input);
+    free(keys);
+}
+
+/* A rank's blocks are passed where they lie in the whole matrices. */
+static double *corner(struct matrix x, parlab_block block)
+{
+    return block.rows && block.columns ? x.at + block.first_row + block.first_column * x.leading
+                                       : NULL;
+}
+
+static void random_product(MPI_Comm comm, int most)
+{
+    const int64_t m = roll(0, most), n = roll(0, most), k = roll(0, most);
+    const struct operands x = random_operands(m, n, k);
+    parlab_block own[3];
+    EXPECT(parlab_mpi_matmul_blocks(comm, m, n, k, own) == PARLAB_OK);
+    EXPECT(parlab_mpi_matmul(comm, m, n, k, corner(x.a, own[0]), x.a.leading, corner(x.b, own[1]),
+                             x.b.leading, corner(x.c, own[2]), x.c.leading, NULL) == PARLAB_OK);
+    for (int64_t j = 0; j < n; j++)
+        for (int64_t i = 0; i < m; i++)
+            if (i < own[2].first_row || i >= own[2].first_row + own[2].rows ||
+                j < own[2].first_column || j >= own[2].first_column + own[2].columns)
+                x.c.at[i + j * x.c.leading] = -INFINITY;
+    MPI_Allreduce(MPI_IN_PLACE, x.c.memory, (int)x.c.total, MPI_DOUBLE, MPI_MAX, comm);
+    expect_product_and_free(x);
+}
+
 /* A mistake on the last rank is refused on all. */
 static void refusals(int rank, int ranks)
 {
@@ -68,6 +117,10 @@ static void refusals(int rank, int ranks)
     EXPECT(parlab_mpi_jacobi(MPI_COMM_WORLD, rows, 2, 2, 3, last, 1, NULL) == if_several);
     EXPECT(parlab_mpi_diffusion(MPI_COMM_WORLD, rows, 3, last ? INT64_C(1) << 55 : 3, 1, NULL) ==
            PARLAB_NO_MEMORY);
+    double keys[4] = {0};
+    EXPECT(parlab_mpi_sort(MPI_COMM_WORLD, keys, last ? -1 : 2, NULL) == PARLAB_INVALID_ARGUMENT);
+    EXPECT(parlab_mpi_matmul(MPI_COMM_WORLD, 1, 1, 1 + last, keys, 1, keys, 2, keys + 3, 1, NULL) ==
+           if_several);
 }
 
 int main(int argc, char **argv)
@@ -86,6 +139,9 @@ int main(int argc, char **argv)
     for (int i = 0; i < 20; i++) {
         random_case(i % 2 ? backwards : MPI_COMM_WORLD);
         random_jacobi(MPI_COMM_WORLD);
+        random_sort(i % 3 ? backwards : MPI_COMM_WORLD, i % KINDS_OF_KEYS,
+                    i < KINDS_OF_KEYS ? 9 : 90000);
+        random_product(backwards, i % 2 ? 4 : 150);
     }
     refusals(rank, ranks);
     MPI_Send(&ranks, 1, MPI_INT, rank, 0, MPI_COMM_WORLD);

@@ -5,7 +5,13 @@
 #include "driver/registry.h"
 #include "problems/diffusion/diffusion.h"
 
-extern const struct problem diffusion_problem, jacobi_problem;
+extern const struct problem diffusion_problem, jacobi_problem, sort_problem, matmul_problem;
+
+/* In doubles.c. */
+typedef void runner(struct task *task);
+runner sort_losing_a_key, sort_misplacing_a_key, sort_skipping_the_last, sort_writing_nan,
+    sort_losing_signs, sort_alone;
+runner matmul_one_off, matmul_in_floats, matmul_skipping_a_term, matmul_erasing_a;
 
 /* Unless they say otherwise they are not exact, so they get the leniency that a learner gets. */
 /* clang-format off */

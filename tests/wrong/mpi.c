@@ -51,5 +51,6 @@ const struct entry registry[] = {
     WRONG("seam", .run = seam, .share = pl_share_slabs),
     WRONG("gap", .run = deaf, .share = share_with_gap),
     WRONG("slow", .run = slow, .share = pl_share_slabs),
+    WRONG_IN(sort_problem, "alone", .run = sort_alone, .share = pl_share_keys),
     {0},
 };

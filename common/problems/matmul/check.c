@@ -179,7 +179,7 @@ static void compare(struct checker *c)
                 continue;
             c->wrong_index = index;
             c->why = isfinite(c->wanted.size[at])
-                         ? label("wrong at %s: got %.17g, expected %.17g to within %.3g",
+                         ? label("wrong result at %s: got %.17g, expected %.17g to within %.3g",
                                  element_label(&c->result, index).text, got, wanted, bound)
                          : label("the terms of %s overflow; scale the input down",
                                  element_label(&c->result, index).text);

@@ -50,6 +50,11 @@ static inline struct product part_of(struct product p, int64_t i, int64_t rows, 
     return p;
 }
 
+static inline bool has_terms(const struct task *task)
+{
+    return task->size[SIZE_M] && task->size[SIZE_N] && task->size[SIZE_K];
+}
+
 static inline void matmul_declare(struct task *task)
 {
     const int64_t m = task->size[SIZE_M], n = task->size[SIZE_N], k = task->size[SIZE_K];

@@ -156,8 +156,9 @@ static void judge(struct checker *c, struct verdict *verdict)
     const struct label cause =
         descent < n ? label("the keys first descend at index %" PRId64, descent)
                     : label("the keys ascend, but one has been lost, repeated or changed");
-    snprintf(verdict->why, sizeof verdict->why, "wrong at index %" PRId64 ", which holds %.17g; %s",
-             verdict->wrong_index, result_at(c, verdict->wrong_index), cause.text);
+    snprintf(verdict->why, sizeof verdict->why,
+             "wrong result at index %" PRId64 ", which holds %.17g; %s", verdict->wrong_index,
+             result_at(c, verdict->wrong_index), cause.text);
 }
 
 double sort_check_bytes(const struct job *job)

@@ -1,20 +1,29 @@
 /* The one place where sorting on a CPU meets NaNs. */
-#include <math.h>
+#include <string.h>
 
 #include "problems/sort/quicksort.h"
 
+/* By its bits, which vectorises on any CPU, and cannot trap on a signalling NaN. */
+static inline int64_t is_nan(const double *key)
+{
+    const uint64_t infinity = UINT64_C(0x7ff) << 52;
+    uint64_t bits;
+    memcpy(&bits, key, sizeof bits);
+    return (int64_t)((infinity - (bits & INT64_MAX)) >> 63);
+}
+
 int64_t pl_nans_last(double *keys, int64_t count, int threads)
 {
-    double nans = 0; /* a sum of the keys' own type vectorises on any CPU */
+    int64_t nans = 0;
     (void)threads;
 #pragma omp parallel for simd num_threads(threads) if (parallel : count > CHUNK_CELLS) reduction(+ : nans)
     for (int64_t i = 0; i < count; i++)
-        nans += isnan(keys[i]) ? 1.0 : 0.0;
+        nans += is_nan(&keys[i]);
 
-    const int64_t numbers = count - (int64_t)nans;
+    const int64_t numbers = count - nans;
     for (int64_t front = 0, back = numbers; back < count; back++)
-        if (!isnan(keys[back])) {
-            while (!isnan(keys[front]))
+        if (!is_nan(&keys[back])) {
+            while (!is_nan(&keys[front]))
                 front++;
             swap_keys(&keys[front], &keys[back]);
         }
