@@ -70,6 +70,7 @@ static double reduce(double value, enum reduction how)
     else
         MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
                        how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD, &request);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Iscan */
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     return value;
 }

@@ -52,9 +52,11 @@ SIMD_TARGET static ALWAYS_INLINE unsigned lanes_below(vec v, vec pivot)
 }
 
 /* AVX2 permutes by a variable only in 32-bit lanes, so each key moves as its two halves. */
-#define FROM(m, i) [PLACE(m, i)] = (2 * (i) + INT64_C(1)) << 32 | 2 * (int64_t)(i)
+#define HALVES(i) (INT64_C(0x100000000) + (i)*INT64_C(0x200000002))
 /* clang-format off */
-#define ORDER(m) {FROM(m, 0), FROM(m, 1), FROM(m, 2), FROM(m, 3)}
+#define ORDER(m)                                                                                   \
+    {[PLACE(m, 0)] = HALVES(0), [PLACE(m, 1)] = HALVES(1),                                         \
+     [PLACE(m, 2)] = HALVES(2), [PLACE(m, 3)] = HALVES(3)}
 /* clang-format on */
 
 SIMD_TARGET static ALWAYS_INLINE vec masked_first(vec v, unsigned mask)

@@ -52,7 +52,7 @@ SIMD_TARGET static ALWAYS_INLINE unsigned lanes_below(vec v, vec pivot)
 }
 
 /* Four bits for each lane of the result: the lane that it comes from. */
-#define FROM(m, i) (uint32_t)(i) << 4 * PLACE(m, i)
+#define FROM(m, i) ((uint32_t)(i) << 4 * PLACE(m, i))
 #define ORDER(m)                                                                                   \
     (FROM(m, 1) | FROM(m, 2) | FROM(m, 3) | FROM(m, 4) | FROM(m, 5) | FROM(m, 6) | FROM(m, 7))
 

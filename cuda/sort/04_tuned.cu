@@ -124,7 +124,7 @@ void run(task *task)
 
 size_t scratch(const task *task)
 {
-    arena arena = {};
+    arena arena = {.measuring = true};
     room_in(&arena, task);
     return arena.used;
 }

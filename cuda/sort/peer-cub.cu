@@ -5,7 +5,6 @@
 #include "launch.cuh"
 #include "problems/sort/sort.h"
 
-/* Without memory, it only measures. */
 static size_t sort_in(arena arena, const task *task, int64_t count)
 {
     cub::DoubleBuffer<double> keys(keys_of(task), CARVE(&arena, double, key_room(task)));
@@ -28,7 +27,7 @@ static void run(task *task)
 
 static size_t scratch(const task *task)
 {
-    return sort_in({}, task, key_room(task));
+    return sort_in({.measuring = true}, task, key_room(task));
 }
 
 static const char *refuse(const task *task)

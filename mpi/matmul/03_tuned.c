@@ -134,7 +134,6 @@ static void multiply_panels(const struct task *task, struct summa *s)
         pl_gemm(&s->gemm, part);
     }
 }
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static void run(struct task *task)
 {
@@ -150,10 +149,11 @@ static void run(struct task *task)
     MPI_Comm_free(&s.line[MATRIX_A]);
     MPI_Comm_free(&s.line[MATRIX_B]);
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static size_t scratch(const struct task *task)
 {
-    struct arena arena = {0};
+    struct arena arena = {.measuring = true};
     summa_in(&arena, task);
     return arena.used;
 }

@@ -79,7 +79,7 @@ static void run(struct task *task)
 
 static size_t scratch(const struct task *task)
 {
-    struct arena arena = {0};
+    struct arena arena = {.measuring = true};
     room_in(&arena, task);
     return arena.used;
 }

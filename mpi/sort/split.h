@@ -36,10 +36,12 @@ struct split {
 
 static inline struct split split_in(struct arena *arena, int ranks)
 {
-    int64_t *all = CARVE(arena, int64_t, 6 * ranks), *column[6];
-    for (int64_t i = 0; i < 6; i++)
-        column[i] = all ? all + i * ranks : NULL;
-    return (struct split){column[0], column[1], column[2], column[3], column[4], column[5]};
+    struct split split;
+    int64_t **columns[] = {&split.place, &split.low,  &split.high,
+                           &split.below, &split.ties, &split.ties_so_far};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
+        *columns[i] = CARVE(arena, int64_t, ranks);
+    return split;
 }
 
 static inline int64_t next_guess(const struct split *split, int r)

@@ -8,34 +8,37 @@
 #include "problems/matmul/matmul.h"
 
 enum { JLI, JIL, IJL, ILJ };
+static const char *const orders[] = {"jli", "jil", "ijl", "ilj"};
 
-#define LOOPS(outer, outer_end, inner, inner_end)                                                  \
-    for (int64_t outer = 0; (outer) < (outer_end); (outer)++)                                      \
-        for (int64_t inner = 0; (inner) < (inner_end); (inner)++)                                  \
-    p.c[i + j * p.ldc] += p.a[i + l * p.lda] * p.b[l + j * p.ldb]
+static inline void add_term(const struct product *p, int64_t i, int64_t j, int64_t l)
+{
+    p->c[i + j * p->ldc] += p->a[i + l * p->lda] * p->b[l + j * p->ldb];
+}
 
 static void run(struct task *task)
 {
     const struct product p = product_of(task);
     const int order = task->knob[0];
-    if (order == JLI || order == JIL) {
-#pragma omp parallel for
-        for (int64_t j = 0; j < p.n; j++)
-            if (order == JLI)
-                LOOPS(l, p.k, i, p.m);
-            else
-                LOOPS(i, p.m, l, p.k);
-    } else {
-#pragma omp parallel for
-        for (int64_t i = 0; i < p.m; i++)
-            if (order == IJL)
-                LOOPS(j, p.n, l, p.k);
-            else
-                LOOPS(l, p.k, j, p.n);
-    }
+    const int64_t outer_end = order == JLI || order == JIL ? p.n : p.m;
+#pragma omp parallel for firstprivate(p)
+    for (int64_t outer = 0; outer < outer_end; outer++)
+        if (order == JLI)
+            for (int64_t l = 0; l < p.k; l++)
+                for (int64_t i = 0; i < p.m; i++)
+                    add_term(&p, i, outer, l);
+        else if (order == JIL)
+            for (int64_t i = 0; i < p.m; i++)
+                for (int64_t l = 0; l < p.k; l++)
+                    add_term(&p, i, outer, l);
+        else if (order == IJL)
+            for (int64_t j = 0; j < p.n; j++)
+                for (int64_t l = 0; l < p.k; l++)
+                    add_term(&p, outer, j, l);
+        else
+            for (int64_t l = 0; l < p.k; l++)
+                for (int64_t j = 0; j < p.n; j++)
+                    add_term(&p, outer, j, l);
 }
-
-static const char *const orders[] = {"jli", "jil", "ijl", "ilj"};
 
 VARIANT(omp, matmul, naive) = {
     .name = "naive",

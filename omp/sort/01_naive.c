@@ -11,7 +11,7 @@ enum { KNOB_CUTOFF };
 
 static void sort(double *keys, int64_t count, int64_t cutoff, int depth)
 {
-    if (count <= cutoff || depth == 0) {
+    if (count <= max64(cutoff, 1) || depth == 0) {
         quicksort(keys, count);
         return;
     }
@@ -34,5 +34,5 @@ VARIANT(omp, sort, naive) = {
     .run = run,
     .exact = true,
     .threaded = true,
-    .knobs = {{"cutoff", 10000, 1, 1 << 30, "most keys that are sorted without tasks"}},
+    .knobs = {{"cutoff", 10000, 0, 1 << 30, "most keys that are sorted without tasks"}},
 };

@@ -23,7 +23,7 @@ static void run(struct task *task)
 
 static size_t scratch(const struct task *task)
 {
-    struct arena arena = {0};
+    struct arena arena = {.measuring = true};
     pl_sorter(task, &arena);
     return arena.used;
 }

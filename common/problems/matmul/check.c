@@ -217,7 +217,7 @@ static void take_room(struct checker *c, struct arena *arena)
 
 double matmul_check_bytes(const struct job *job)
 {
-    struct arena arena = {0};
+    struct arena arena = {.measuring = true};
     take_room(&(struct checker){job}, &arena);
     return (double)arena.used;
 }
@@ -252,11 +252,12 @@ int matmul_check(const struct job *job, struct verdict *verdict)
         return DONE;
     }
     struct arena arena = {pl_allocate((size_t)matmul_check_bytes(job), MAX_ARRAYS)};
-    take_room(&c, &arena);
-    if (arena.memory)
+    if (arena.memory) {
+        take_room(&c, &arena);
         check_tiles(&c);
-    else
+    } else {
         c.status = fail(FAILED, "out of memory for the check");
+    }
     pl_release(arena.memory);
     conclude(&c, verdict);
     return agree(c.status);

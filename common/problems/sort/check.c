@@ -173,7 +173,8 @@ int sort_check(const struct job *job, struct verdict *verdict)
     struct checker c = {job, array_on_host(job->task.array[KEYS]),
                         pl_allocate((size_t)sort_check_bytes(job), 1),
                         random_key(job->seed, STREAM_CHECK), DONE};
-    if (!(c.status = agree(c.piece ? DONE : fail(FAILED, "out of memory for the check"))))
+    if (!(c.status = agree(c.piece ? DONE : fail(FAILED, "out of memory for the check"))) &&
+        c.piece)
         judge(&c, verdict);
     pl_release(c.piece);
     return agree(c.status);
