@@ -1,7 +1,8 @@
 # One Makefile builds everything; each directory's Makefile.am is included here.
 ACLOCAL_AMFLAGS = -I m4
 
-PROJECT_INCLUDES = -I$(srcdir)/common -I$(srcdir)/common/include -I$(srcdir)/mpi -I$(srcdir)/cuda
+PROJECT_INCLUDES = -I$(srcdir)/common -I$(srcdir)/common/include -I$(srcdir)/omp -I$(srcdir)/mpi \
+    -I$(srcdir)/cuda
 AM_CPPFLAGS = -D_GNU_SOURCE $(PROJECT_INCLUDES) $(MPI_CPPFLAGS) $(CUDA_CPPFLAGS) $(PEER_CPPFLAGS)
 AM_CFLAGS = $(PROJECT_CFLAGS) $(OPENMP_CFLAGS)
 AM_CXXFLAGS = -std=c++17 -DNDEBUG $(OPENMP_CFLAGS)
@@ -24,9 +25,10 @@ check_PROGRAMS =
 CLEANFILES =
 dist_doc_DATA = README.md LICENSE
 dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/diffusion.md \
-    docs/jacobi.md docs/library.md docs/matmul.md docs/performance.md docs/records.md docs/sort.md
+    docs/jacobi.md docs/library.md docs/matmul.md docs/performance.md docs/probes.md \
+    docs/records.md docs/sort.md
 dist_example_DATA = examples/diffusion.c examples/diffusion_mpi.c examples/diffusion_cuda.c
-EXTRA_DIST = bootstrap scripts/registry.sh scripts/demo.sh scripts/launch.sh \
+EXTRA_DIST = bootstrap scripts/registry.sh scripts/demo.sh scripts/launch.sh scripts/profile.sh \
     bench/bench.sh bench/stencils.sh bench/sort.sh bench/matmul.sh bench/devito_stencil.py
 
 # $(WRITE_REGISTRY) FILES... writes the table of those variants.
@@ -39,7 +41,9 @@ include mpi/Makefile.am
 include cuda/Makefile.am
 include tests/Makefile.am
 
-.PHONY: demo bench
+.PHONY: demo bench profile
+profile: all
+	@$(SHELL) $(srcdir)/scripts/profile.sh
 demo: all
 	@$(SHELL) $(srcdir)/scripts/demo.sh
 bench: all

@@ -24,7 +24,11 @@ CUDA_VARIANTS = \
     cuda/matmul/student.cu \
     cuda/matmul/peer-cublas.cu
 
-noinst_HEADERS += cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh \
+CUDA_PROBES = cuda/probes/geometry.cu cuda/probes/coherence.cu cuda/probes/occupancy.c \
+    cuda/probes/reverse.cu cuda/probes/transfer.cu cuda/probes/bandwidth.cu cuda/probes/peak.cu
+
+noinst_HEADERS += cuda/probes/gpu.cuh cuda/probes/kernels.h \
+    cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh \
     cuda/difference.h cuda/jacobi/grid.cuh cuda/jacobi/wavefront.cuh \
     cuda/sort/bitonic.cuh cuda/sort/finish.cuh cuda/sort/merge.cuh cuda/sort/ordered.cuh \
     cuda/sort/partition.cuh cuda/sort/sample.cuh cuda/sort/splitters.cuh cuda/sort/tally.cuh \
@@ -38,12 +42,12 @@ pkgconfig_DATA += cuda/parlab-cuda.pc
 endif
 
 CUDA_BACKEND = cuda/backend.c cuda/difference.cu
-parlab_cuda_SOURCES = $(CUDA_BACKEND) $(CUDA_VARIANTS)
+parlab_cuda_SOURCES = $(CUDA_BACKEND) $(CUDA_VARIANTS) $(CUDA_PROBES) cuda/probes/kernels.c
 nodist_parlab_cuda_SOURCES = cuda/registry.c
 parlab_cuda_LDADD = libdriver.a $(CUDA_LIBS)
 
 cuda/registry.c: $(REGISTRY_INPUTS)
-	$(WRITE_REGISTRY) $(CUDA_VARIANTS)
+	$(WRITE_REGISTRY) $(CUDA_VARIANTS) $(CUDA_PROBES)
 CLEANFILES += cuda/registry.c
 
 libparlab_cuda_a_SOURCES = cuda/library.c common/core/isa.c common/core/library.c \

@@ -11,6 +11,13 @@
 #include "driver/writer.h"
 #include "errors.h"
 
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvtx3/nvToolsExt.h>
+#else /* some distributions package it apart */
+#define nvtxRangePushA(name) ((void)0)
+#define nvtxRangePop() ((void)0)
+#endif
+
 static struct cudaDeviceProp gpu; /* its name is empty until it is open */
 static cudaEvent_t started, stopped;
 
@@ -113,6 +120,15 @@ static void describe(struct writer *writer)
     put_number(writer, "gpu_memory", (double)gpu.totalGlobalMem);
 }
 
+static void mark(const char *phase)
+{
+    static bool in_range;
+    if (in_range)
+        nvtxRangePop();
+    if ((in_range = phase))
+        nvtxRangePushA(phase);
+}
+
 static const struct device device = {gpu_name, free_bytes, allocate,
                                      release,  copy,       largest_difference};
 
@@ -120,13 +136,17 @@ const struct backend backend = {
     .name = "cuda",
     .program = "parlab-cuda",
     .summary = "the course's problems on an NVIDIA GPU, timed and checked",
-    .examples = "  parlab-cuda diffusion --input field.npy --steps 1000 --output out.npy\n"
-                "  parlab-cuda diffusion --variant all --init random\n"
-                "  parlab-cuda diffusion --variant naive --set block=8x8,32x8,256x1\n"
-                "  parlab-cuda check diffusion --variant student\n",
+    .examples =
+        "  parlab-cuda diffusion --input field.npy --steps 1000 --output out.npy\n"
+        "  parlab-cuda diffusion --variant all --init random\n"
+        "  parlab-cuda diffusion --variant naive --set block=8x8,32x8,256x1\n"
+        "  parlab-cuda check diffusion --variant student\n"
+        "  parlab-cuda coherence --quick\n"
+        "  parlab-cuda occupancy --capability 9.0 --threads 256 --registers 40 --shared 16K\n",
     .team = &single_process,
     .device = &device,
     .open = open_gpu,
     .run = run,
     .describe = describe,
+    .mark = mark,
 };

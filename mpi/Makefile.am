@@ -17,6 +17,8 @@ MPI_VARIANTS = \
     mpi/matmul/03_tuned.c \
     mpi/matmul/student.c
 
+MPI_PROBES = mpi/probes/pingpong.c mpi/probes/bcast.c
+
 MPI_SUPPORT = mpi/datatype.c mpi/move.c mpi/share.c
 MPI_BACKEND = mpi/backend.c mpi/patience.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
 noinst_HEADERS += mpi/call.h mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h \
@@ -30,12 +32,12 @@ include_HEADERS += mpi/parlab_mpi.h
 pkgconfig_DATA += mpi/parlab-mpi.pc
 endif
 
-parlab_mpi_SOURCES = $(MPI_BACKEND) $(MPI_VARIANTS) mpi/halo.c $(KERNEL_FILES)
+parlab_mpi_SOURCES = $(MPI_BACKEND) $(MPI_VARIANTS) $(MPI_PROBES) mpi/halo.c $(KERNEL_FILES)
 nodist_parlab_mpi_SOURCES = mpi/registry.c
 parlab_mpi_LDADD = libdriver.a $(MPI_LIBS)
 
 mpi/registry.c: $(REGISTRY_INPUTS)
-	$(WRITE_REGISTRY) $(MPI_VARIANTS)
+	$(WRITE_REGISTRY) $(MPI_VARIANTS) $(MPI_PROBES)
 CLEANFILES += mpi/registry.c
 
 libparlab_mpi_a_SOURCES = mpi/call.c mpi/library_stencil.c mpi/library_sort.c mpi/library_matmul.c \

@@ -18,8 +18,10 @@ static int run(const struct variant *variant, struct task *task, struct timing *
 
     barrier(comm);
     seconds_communicating = 0;
+    stopwatch_running = true;
     const double start = MPI_Wtime();
     variant->run(task);
+    stopwatch_running = false;
     timing->run += MPI_Wtime() - start;
     timing->communication += seconds_communicating;
 
@@ -45,7 +47,8 @@ const struct backend backend = {
         "  mpirun -n 4 parlab-mpi diffusion --input field.npy --steps 1000 --output out.npy\n"
         "  mpirun -n 4 parlab-mpi diffusion --variant all --size 4096 --init random\n"
         "  mpirun -n 2 --map-by slot:PE=8 parlab-mpi diffusion --threads 8\n"
-        "  mpirun -n 3 parlab-mpi check diffusion --variant student\n",
+        "  mpirun -n 3 parlab-mpi check diffusion --variant student\n"
+        "  mpirun -n 2 --map-by node parlab-mpi pingpong\n",
     .team = &world_team,
     .distributed = true,
     .run = run,

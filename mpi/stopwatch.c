@@ -3,12 +3,15 @@
  * define the first itself. Only the program links this file; the library does not. */
 #include "world.h"
 
+bool stopwatch_running;
 double seconds_communicating;
 
 #define TIMED(name, parameters, arguments) TIMED_AS(name, PMPI_##name, parameters, arguments)
 #define TIMED_AS(name, function, parameters, arguments)                                            \
     int MPI_##name parameters                                                                      \
     {                                                                                              \
+        if (!stopwatch_running)                                                                    \
+            return function arguments;                                                             \
         const double start = PMPI_Wtime();                                                         \
         const int result = function arguments;                                                     \
         seconds_communicating += PMPI_Wtime() - start;                                             \

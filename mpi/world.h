@@ -21,7 +21,8 @@ int send_and_receive(const void *out, int out_count, MPI_Datatype out_type, int 
                      void *in, int in_count, MPI_Datatype in_type, int from, int in_tag,
                      MPI_Comm comm, MPI_Status *status);
 
-/* Seconds that this rank has spent inside MPI's communication calls. */
+/* Seconds that this rank has spent inside MPI's communication calls while the stopwatch ran. */
+extern bool stopwatch_running;
 extern double seconds_communicating;
 
 #endif

@@ -18,9 +18,12 @@ OMP_VARIANTS = \
     omp/matmul/03_tuned.c \
     omp/matmul/student.c
 
+OMP_PROBES = omp/probes/bandwidth.c omp/probes/peak.c
+noinst_HEADERS += omp/probes/teams.h
+
 PARLAB_VARIANTS = $(REFERENCES)
 bin_PROGRAMS += parlab
-parlab_SOURCES = omp/backend.c $(PARLAB_VARIANTS)
+parlab_SOURCES = omp/backend.c $(PARLAB_VARIANTS) $(OMP_PROBES)
 if OPENMP
 PARLAB_VARIANTS += $(OMP_VARIANTS)
 parlab_SOURCES += $(KERNEL_FILES)
@@ -47,7 +50,7 @@ PEER_VARIANTS += omp/matmul/peer-openblas.c
 endif
 
 omp/registry.c: $(REGISTRY_INPUTS)
-	$(WRITE_REGISTRY) $(PARLAB_VARIANTS) $(PEER_VARIANTS)
+	$(WRITE_REGISTRY) $(PARLAB_VARIANTS) $(PEER_VARIANTS) $(OMP_PROBES)
 CLEANFILES += omp/registry.c
 
 # Without OpenMP the library still has the tuned kernels, on one thread.

@@ -28,7 +28,8 @@ const struct backend backend = {
     .examples = "  parlab diffusion --input field.npy --steps 1000 --output out.npy\n"
                 "  parlab diffusion --variant all --size 4096 --init random\n"
                 "  parlab diffusion --variant naive --threads 1,2,4 --record results.jsonl\n"
-                "  parlab check diffusion --variant student\n",
+                "  parlab check diffusion --variant student\n"
+                "  parlab bandwidth --size 1M,1G --threads 1,4\n",
     .team = &single_process,
     .run = run,
 };

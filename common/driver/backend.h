@@ -40,6 +40,8 @@ struct backend {
     int (*run)(const struct variant *variant, struct task *task, struct timing *timing);
     /* Optional: further fields for a record's "machine". */
     void (*describe)(struct writer *writer);
+    /* Optional: tells a profiler that a phase has ended, and that this one, if any, begins. */
+    void (*mark)(const char *phase);
 };
 
 extern const struct backend backend;

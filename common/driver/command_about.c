@@ -11,7 +11,7 @@
 
 static bool wanted(const struct options *options, const struct problem *problem)
 {
-    return !options->problem || options->problem == problem;
+    return options->problem ? options->problem == problem : !options->probe;
 }
 
 static void print_ladder(const struct problem *problem)
@@ -45,11 +45,30 @@ static void print_problem(const struct problem *problem)
     print_ladder(problem);
 }
 
+static void print_probe(const struct probe *probe)
+{
+    static const char *const values[] = {" N,..", " BYTES,..", " NAME", ""};
+    printf("\n%s: %s\n", probe->name, probe->summary);
+    for (int i = 0; i < MAX_PROBE_OPTIONS && probe->options[i].name; i++) {
+        const struct probe_option *o = &probe->options[i];
+        const struct label usual = !o->factor ? label("%s", "")
+                                   : o->from == o->to
+                                       ? label(" (%" PRId64 ")", o->from)
+                                       : label(" (%" PRId64 ", %" PRId64 "... %" PRId64 ")",
+                                               o->from, o->from * o->factor, o->to);
+        printf("  %-20s %s%s\n", label("--%s%s", o->name, values[o->kind]).text, o->help,
+               usual.text);
+    }
+}
+
 int command_help(const struct options *options)
 {
     const char *name = backend.program;
     printf("%s: %s\n\nUsage:\n", name, backend.summary);
     printf("  %s PROBLEM [options]   run, time and check a problem\n", name);
+    printf(
+        "  %s PROBE [options]     measure the machine; takes --repeat (5), --format and --record\n",
+        name);
     printf("  %s check [PROBLEM]     test variants on awkward shapes\n", name);
     printf("  %s list [PROBLEM]      show the variants and their knobs\n", name);
     printf("  %s info                show the machine and the build\n", name);
@@ -59,6 +78,9 @@ int command_help(const struct options *options)
     for (const struct problem *p = next_problem(NULL); p; p = next_problem(p))
         if (wanted(options, p))
             print_problem(p);
+    for (const struct probe *const *probe = probes; *probe; probe++)
+        if (options->probe ? options->probe == *probe : !options->problem)
+            print_probe(*probe);
     printf("\nExamples:\n%s", backend.examples);
     puts("\nPARLAB_ISA=scalar|avx2|avx512|neon chooses the CPU kernels.\n"
          "Exit codes: 0 done; 1 wrong result or failure; 2 bad arguments or input, or too large;\n"
@@ -105,6 +127,8 @@ int command_list(const struct options *options)
             if (entry->problem == p)
                 write_entry(entry, options->format == FORMAT_CSV ? STYLE_CSV_ROW : STYLE_JSON);
     }
+    if (options->format == FORMAT_TABLE && !options->problem)
+        printf("Probes: %s\n", probe_names().text);
     return DONE;
 }
 

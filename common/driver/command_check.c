@@ -110,7 +110,7 @@ static bool is_named(const struct entry *entry, const char *name)
 /* Other libraries' faults are not ours, so peers are checked only on request. */
 static bool is_chosen(const struct options *options, const struct entry *entry)
 {
-    bool named = !options->variants.count && strncmp(entry->variant->name, "peer-", 5) != 0;
+    bool named = !options->variants.count && !is_peer(entry->variant);
     for (int i = 0; i < options->variants.count; i++)
         named |= is_named(entry, options->variants.item[i].text);
     return named && (!options->problem || entry->problem == options->problem);

@@ -50,7 +50,7 @@ static void warn_of_crowding(const struct sweep *sweep)
                         threads, threads)
                       .text
                 : "");
-    else if (oversubscribed(widest))
+    else if (oversubscribed(threads))
         warning("%d workers share a node's %d CPUs, so their times will not show scaling",
                 threads * team.ranks_on_node, online);
 }

@@ -9,6 +9,8 @@ enum { REPORTED = -1 }; /* exits as FAILED */
 
 int command_run(const struct options *options);
 int command_check(const struct options *options);
+int command_probe(const struct options *options);
+bool probe_is_offline(const struct options *options);
 
 /* These need no team and no hardware. */
 int command_list(const struct options *options);

@@ -1,7 +1,6 @@
 /* Putting a job together. */
 #include "driver/job.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 #include <strings.h>
 
 #include "core/threads.h"
+#include "driver/quote.h"
 #include "driver/status.h"
 #include "driver/team.h"
 
@@ -97,21 +97,6 @@ double job_tolerance(const struct job *job)
 {
     const struct stop_rule *rule = job->problem->stop_rule;
     return rule ? job->task.parameter[rule->tolerance] : 0;
-}
-
-static void put_quoted(FILE *out, const char *word)
-{
-    const char *c = word;
-    while (isalnum((unsigned char)*c) || (*c && strchr("+-./_", *c)))
-        c++;
-    if (!*c) {
-        fputs(word, out);
-        return;
-    }
-    fputc('\'', out);
-    for (c = word; *c; c++)
-        fputs(*c == '\'' ? "'\\''" : (const char[]){*c, '\0'}, out);
-    fputc('\'', out);
 }
 
 char *job_command(const struct job *job)

@@ -11,8 +11,12 @@
 enum { AUTO_REPEAT_MOST = 3 };
 static const double AUTO_REPEAT_SECONDS = 1;
 
-static void announce(const struct job *job, const char *phase, const int64_t *done)
+/* `range` is the phase's name for a profiler. */
+static void announce(const struct job *job, const char *range, const char *phase,
+                     const int64_t *done)
 {
+    if (backend.mark)
+        backend.mark(range);
     progress_show(label("%s %s %s: %s", job->problem->name, job->variant->name,
                         size_label(job->task.size, job->problem->dims).text, phase),
                   done, job->task.steps);
@@ -23,7 +27,7 @@ static int run_once(struct job *job, int run, int runs, struct timing *timing)
 {
     const int warmup = job->options->warmup;
     *timing = (struct timing){0};
-    announce(job, "preparing the input", NULL);
+    announce(job, "input", "preparing the input", NULL);
     int status = job_fill(job, timing);
     if (status == DONE && run == -warmup && job->problem->inspect_input)
         status = job->problem->inspect_input(job);
@@ -32,16 +36,13 @@ static int run_once(struct job *job, int run, int runs, struct timing *timing)
     job_warn_of_rounding(job);
 
     job->task.steps_done = 0;
-    announce(job, run < 0 ? "warming up" : label("run %d", run + 1).text, &job->task.steps_done);
+    announce(job, run < 0 ? "warm-up" : "run",
+             run < 0 ? "warming up" : label("run %d", run + 1).text, &job->task.steps_done);
     status = job_take_steps(job, run == runs - 1, timing);
     timing->run = team_max(timing->run);
     timing->communication = team_max(timing->communication);
+    announce(job, "fetch", "fetching the result", NULL);
     return status ? status : job_fetch(job, timing);
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 /* Leaves that part of every timing in `sorted`. */
@@ -49,8 +50,7 @@ static double median_of(const struct timing *timings, int count, size_t part, do
 {
     for (int i = 0; i < count; i++)
         memcpy(&sorted[i], (const char *)&timings[i] + part, sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, by_value);
-    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    return sort_for_median(sorted, count);
 }
 
 static void summarise(const struct timing *timings, struct measurement *m)
@@ -110,7 +110,7 @@ int job_run(struct job job, struct measurement *m)
     m->ending = job.ending;
     job.task.steps = job.ending.steps;
     if (status == DONE) {
-        announce(&job, "checking", NULL);
+        announce(&job, "check", "checking", NULL);
         status = job.problem->check(&job, &m->verdict);
     }
     m->work = job.problem->work(&job);
@@ -118,9 +118,11 @@ int job_run(struct job job, struct measurement *m)
               : m->work.units > 0                ? m->work.units / m->median.run
                                                  : 0;
     if (status == DONE && job.options->output && m->verdict.outcome != CHECK_FAILED) {
-        announce(&job, "writing", NULL);
+        announce(&job, "write", "writing", NULL);
         status = job_save(&job, job.options->output);
     }
+    if (backend.mark)
+        backend.mark(NULL);
     progress_clear();
     job_release(&job, false);
     return status;

@@ -13,9 +13,10 @@
 #include "driver/team.h"
 
 static int (*const commands[])(const struct options *) = {
-    [COMMAND_RUN] = command_run,   [COMMAND_CHECK] = command_check,
-    [COMMAND_LIST] = command_list, [COMMAND_INFO] = command_info,
-    [COMMAND_HELP] = command_help, [COMMAND_VERSION] = command_version,
+    [COMMAND_RUN] = command_run,         [COMMAND_CHECK] = command_check,
+    [COMMAND_PROBE] = command_probe,     [COMMAND_LIST] = command_list,
+    [COMMAND_INFO] = command_info,       [COMMAND_HELP] = command_help,
+    [COMMAND_VERSION] = command_version,
 };
 
 static int conclude(int status)
@@ -27,13 +28,13 @@ static int conclude(int status)
     return status == REPORTED ? FAILED : status;
 }
 
-static int open_hardware(void)
+static int open_hardware(const struct options *options)
 {
     enum isa isa;
     if (!pl_isa_choose(&isa))
         return fail(BAD_INPUT, "PARLAB_ISA=%s is not an instruction set of this CPU; see `%s info`",
                     getenv("PARLAB_ISA"), backend.program);
-    return backend.open ? backend.open() : DONE;
+    return backend.open && !probe_is_offline(options) ? backend.open() : DONE;
 }
 
 int main(int argc, char **argv)
@@ -44,7 +45,7 @@ int main(int argc, char **argv)
 
     static struct options options;
     int status = parse_options(argc, argv, &options);
-    const bool only_describes = options.command != COMMAND_RUN && options.command != COMMAND_CHECK;
+    const bool only_describes = options.command >= COMMAND_LIST;
     if (status == DONE && only_describes) {
         const bool another_copy_answers = backend.distributed && launch_from_environment().rank > 0;
         return another_copy_answers ? DONE : conclude(commands[options.command](&options));
@@ -56,7 +57,7 @@ int main(int argc, char **argv)
     const int joined = team.operations->join();
     team.cpus = (int)team_min(omp_get_num_procs());
     status = agree(joined ? joined : status);
-    if (status == DONE && !(status = agree(open_hardware())))
+    if (status == DONE && !(status = agree(open_hardware(&options))))
         status = commands[options.command](&options);
     status = conclude(status);
     team.operations->leave();

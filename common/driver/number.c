@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char NOT_A_COUNT[] = "it is not a whole number, such as 4096, 1e6 or 2^24";
 static const char TOO_LARGE[] = "it is too large";
@@ -80,6 +81,23 @@ const char *parse_count(const char *text, uint64_t *count)
 {
     const char *fault = take_count(&text, count);
     return fault ? fault : *text ? NOT_A_COUNT : NULL;
+}
+
+const char *parse_bytes(const char *text, uint64_t *bytes)
+{
+    static const char units[] = "KMG";
+    const char *fault = take_count(&text, bytes);
+    const char *unit = !fault && *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
+    bool overflow = false;
+    if (fault)
+        return fault;
+    if (unit) {
+        multiply(bytes, 1024, unit - units + 1, &overflow);
+        text += 1 + (text[1] == 'i' || text[1] == 'I');
+    }
+    if (*text && strcasecmp(text, "B") != 0)
+        return "it is not a number of bytes, such as 4096, 1e6, 64K or 2GiB";
+    return overflow ? TOO_LARGE : NULL;
 }
 
 const char *parse_shape(const char *text, struct shape *shape)

@@ -8,12 +8,15 @@
 /* 4096, 1e6, 2.5e3 or 2^24; exactly, so 1.5 is refused rather than rounded. */
 const char *parse_count(const char *text, uint64_t *count);
 
+/* A count, perhaps with B, or K, M or G and then iB or B. Those are all powers of 1024. */
+const char *parse_bytes(const char *text, uint64_t *bytes);
+
 struct shape {
     int dims;
     int64_t size[AXES];
 };
 
-/* Up to three counts of at least 1, joined by x, X, * or a multiplication sign. */
+/* Up to three counts, joined by x, X, * or a multiplication sign. */
 const char *parse_shape(const char *text, struct shape *shape);
 
 /* 0.8, 1e-6 or 1/6. */

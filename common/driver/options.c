@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "driver/backend.h"
+#include "driver/quote.h"
 #include "driver/status.h"
 
 static const int64_t MAX_STEPS = INT64_C(1) << 40;
@@ -17,16 +18,22 @@ static const char *const format_names[] = {"table", "json", "csv", NULL};
 /* Each takes one value into the options, and returns what is wrong with it, or NULL. */
 typedef const char *taker(struct options *options, char *text);
 
-static const char *take_between(const char *text, int64_t min, int64_t max, int64_t *value)
+static const char *take_parsed(const char *(*parse)(const char *, uint64_t *), const char *text,
+                               int64_t min, int64_t max, int64_t *value)
 {
     static struct label fault;
     uint64_t count;
-    const char *malformed = parse_count(text, &count);
+    const char *malformed = parse(text, &count);
     if (malformed)
         return malformed;
     *value = (int64_t)count;
     fault = label("it must be from %" PRId64 " to %" PRId64, min, max);
     return count < (uint64_t)min || count > (uint64_t)max ? fault.text : NULL;
+}
+
+static const char *take_between(const char *text, int64_t min, int64_t max, int64_t *value)
+{
+    return take_parsed(parse_count, text, min, max, value);
 }
 
 static const char *take_int(const char *text, int min, int max, int *value)
@@ -197,7 +204,7 @@ static const char *take_record(struct options *options, char *text)
     return again ? "there is only one record file" : NULL;
 }
 
-enum { RUN = 1 << COMMAND_RUN, CHECK = 1 << COMMAND_CHECK, ANY = ~0 };
+enum { RUN = 1 << COMMAND_RUN, CHECK = 1 << COMMAND_CHECK, PROBING = 1 << COMMAND_PROBE, ANY = ~0 };
 
 static const struct option {
     const char *name, *value;
@@ -216,11 +223,13 @@ static const struct option {
     {"input", "F.npy", RUN, false, take_input, "read the input from a file, which sets the size"},
     {"output", "F.npy", RUN, false, take_output, "write the result, once it has passed its check"},
     {"snapshot-every", "N", RUN, false, take_snapshot_every, "also write F-000100.npy and so on"},
-    {"repeat", "N", RUN, false, take_repeat, "timed runs (3, or fewer if they pass a second)"},
+    {"repeat", "N", RUN | PROBING, false, take_repeat,
+     "timed runs (3, or fewer if they pass a second)"},
     {"warmup", "N", RUN, false, take_warmup, "untimed runs before those (0)"},
     {"check", "MODE", RUN, false, take_check, "auto (samples a long run), full or off"},
     {"format", "FORMAT", ANY, false, take_format, "table, json (one object a line) or csv"},
-    {"record", "FILE", RUN | CHECK, false, take_record, "append the JSON lines to a file too"},
+    {"record", "FILE", RUN | CHECK | PROBING, false, take_record,
+     "append the JSON lines to a file too"},
 };
 
 void print_options(void)
@@ -246,32 +255,69 @@ static int take_parameter(struct options *options, const char *name, const char 
         return DONE;
     }
     return fail(BAD_INPUT, "%s has no option --%s; see --help",
-                problem ? problem->name : "this command", name);
+                problem          ? problem->name
+                : options->probe ? options->probe->name
+                                 : "this command",
+                name);
+}
+
+static int take_value(struct options *options, const struct option *option, char *text)
+{
+    if (!*text)
+        return fail(BAD_INPUT, "--%s needs a value: --%s %s", option->name, option->name,
+                    option->value);
+    const struct label typed = label("%s", text);
+    const char *fault =
+        option->list ? take_list(options, text, option->take) : option->take(options, text);
+    return fault ? fail(BAD_INPUT, "--%s '%s': %s", option->name, typed.text, fault) : DONE;
+}
+
+static int taking; /* which of the probe's options */
+
+static const char *take_probe_value(struct options *options, char *text)
+{
+    const struct probe_option *option = &options->probe->options[taking];
+    struct list *list = &options->probe_values[taking];
+    if (option->kind == OPTION_WORD)
+        return list->count ? "it takes one value" : append_word(list, text);
+    struct shape number = {.dims = 1};
+    const char *fault = take_parsed(option->kind == OPTION_BYTES ? parse_bytes : parse_count, text,
+                                    option->min, option->max, number.size);
+    return fault ? fault : append(list, text, number);
+}
+
+static int take_probe_option(struct options *options, int index, char *text)
+{
+    const struct probe_option *own = &options->probe->options[taking = index];
+    if (own->kind != OPTION_FLAG)
+        return take_value(options, &(struct option){own->name, "N,..", 0, true, take_probe_value},
+                          text);
+    options->probe_values[index].count = 1;
+    return *text ? fail(BAD_INPUT, "--%s takes no value, but has '%s'", own->name, text) : DONE;
 }
 
 static int take_option(struct options *options, const char *name, char *text)
 {
-    const struct option *option = table;
-    while (option < table + COUNT_OF(table) && strcmp(option->name, name) != 0)
-        option++;
-    if (option == table + COUNT_OF(table) || !(option->commands & 1 << options->command))
-        return take_parameter(options, name, text);
-    if (!*text)
-        return fail(BAD_INPUT, "--%s needs a value: --%s %s", name, name, option->value);
-
-    const struct label typed = label("%s", text);
-    const char *fault =
-        option->list ? take_list(options, text, option->take) : option->take(options, text);
-    return fault ? fail(BAD_INPUT, "--%s '%s': %s", name, typed.text, fault) : DONE;
+    for (int i = 0; options->probe && i < MAX_PROBE_OPTIONS && options->probe->options[i].name; i++)
+        if (!strcmp(options->probe->options[i].name, name))
+            return take_probe_option(options, i, text);
+    for (int i = 0; i < COUNT_OF(table); i++)
+        if (!strcmp(table[i].name, name) && table[i].commands & 1 << options->command)
+            return take_value(options, &table[i], text);
+    return take_parameter(options, name, text);
 }
 
 static int take_problem(struct options *options, const char *name)
 {
     options->problem = find_problem(name);
     if (!options->problem)
-        return fail(BAD_INPUT, "there is no %s '%s'; the problems are: %s. See --help",
-                    options->command == COMMAND_RUN ? "command or problem" : "problem", name,
-                    problem_names().text);
+        return options->command == COMMAND_RUN
+                   ? fail(BAD_INPUT,
+                          "there is no command, problem or probe '%s'; the problems are %s, and "
+                          "the probes here %s. See --help",
+                          name, problem_names().text, probe_names().text)
+                   : fail(BAD_INPUT, "there is no problem '%s'; the problems are %s. See --help",
+                          name, problem_names().text);
     for (int i = 0; i < MAX_PARAMETERS; i++)
         options->parameter[i] = options->problem->parameters[i].fallback;
     return DONE;
@@ -289,6 +335,10 @@ static int take_command(struct options *options, const char *word)
             options->command = i;
             return DONE;
         }
+    if ((options->probe = find_probe(word))) {
+        options->command = COMMAND_PROBE;
+        return DONE;
+    }
     if (word[0] == '-')
         return fail(BAD_INPUT, "name a problem or a command before %s: %s %s %s ...", word,
                     backend.program, next_problem(NULL)->name, word);
@@ -318,6 +368,7 @@ int parse_options(int argc, char **argv, struct options *options)
 {
     static struct label operands;
     options->program = argv[0];
+    options->command_line = quote_words(argc, argv);
     options->seed = 1;
     if (argc < 2)
         return fail(BAD_INPUT, "name a problem (%s), or check, list or info. See --help",
@@ -326,6 +377,7 @@ int parse_options(int argc, char **argv, struct options *options)
     if (help || asks_for(argc, argv, "--version", "-V")) {
         options->command = help ? COMMAND_HELP : COMMAND_VERSION;
         options->problem = find_problem(argv[1]);
+        options->probe = find_probe(argv[1]);
         return DONE;
     }
 
@@ -340,6 +392,9 @@ int parse_options(int argc, char **argv, struct options *options)
                 value = i + 1 < argc && strncmp(argv[i + 1], "--", 2) != 0 ? argv[++i]
                                                                            : strchr(word, '\0');
             status = take_option(options, word + 2, value);
+        } else if (options->probe) {
+            status = fail(BAD_INPUT, "unexpected '%s'; see %s %s --help", word, backend.program,
+                          options->probe->name);
         } else if (!options->problem) {
             status = take_problem(options, word);
         } else if (options->command == COMMAND_RUN && isdigit((unsigned char)word[0]) &&

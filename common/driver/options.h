@@ -10,7 +10,8 @@ enum { MAX_LIST = 256, MAX_SETTINGS = 16, MAX_REPEAT = 100000, AUTO_REPEAT = 0 }
 enum command {
     COMMAND_RUN,
     COMMAND_CHECK,
-    COMMAND_LIST,
+    COMMAND_PROBE,
+    COMMAND_LIST, /* from here on, they only describe the program */
     COMMAND_INFO,
     COMMAND_HELP,
     COMMAND_VERSION
@@ -38,8 +39,11 @@ struct setting {
 };
 
 struct options {
-    const char *program; /* as it was called */
+    const char *program;      /* as it was called */
+    const char *command_line; /* quoted for a shell */
     enum command command;
+    const struct probe *probe;
+    struct list probe_values[MAX_PROBE_OPTIONS];
     const struct problem *problem; /* NULL: every one */
     struct list variants, sizes, steps, threads, inits, inputs;
     int setting_count;

@@ -20,10 +20,9 @@ const char *outcome_name(enum outcome outcome)
     return names[outcome];
 }
 
-bool oversubscribed(const struct job *job)
+bool oversubscribed(int threads)
 {
-    return job->task.threads > team.cpus ||
-           job->task.threads * team.ranks_on_node > machine()->cpus_online;
+    return threads > team.cpus || threads * team.ranks_on_node > machine()->cpus_online;
 }
 
 double rate_with_transfer(const struct measurement *m)
@@ -45,7 +44,7 @@ void put_knobs(struct writer *writer, const struct variant *variant, const int *
     put_spelt(writer, "knobs", label("{%s}", json.text).text, knobs_label(variant, values).text);
 }
 
-static void put_size(struct writer *writer, const int64_t *size, int dims)
+void put_size(struct writer *writer, const int64_t *size, int dims)
 {
     struct label json = {""};
     for (int axis = 0; axis < dims; axis++)
@@ -69,7 +68,7 @@ static void put_settings(struct writer *writer, const struct job *job)
     put_text(writer, "peer_version", job->variant->version ? job->variant->version() : NULL);
     put_number(writer, "warmup", job->options->warmup);
     put_number(writer, "cpus", team.cpus);
-    put_bool(writer, "oversubscribed", oversubscribed(job));
+    put_bool(writer, "oversubscribed", oversubscribed(task->threads));
 }
 
 static void put_costs(struct writer *writer, const struct measurement *m)
@@ -129,17 +128,14 @@ void put_machine_and_build(struct writer *writer)
     end_group(writer);
 }
 
-static void put_provenance(struct writer *writer, const struct job *job, time_t began)
+void put_provenance(struct writer *writer, time_t began, const char *command)
 {
     struct label date = {""};
     struct tm parts;
     if (gmtime_r(&began, &parts))
         strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
     put_text(writer, "date", date.text);
-
-    char *command = job_command(job);
     put_text(writer, "command", command);
-    free(command);
     put_machine_and_build(writer);
 }
 
@@ -162,5 +158,7 @@ void put_job(struct writer *writer, const struct job *job, const struct measurem
         put_ending(writer, job, &m->ending);
     put_settings(writer, job);
     put_costs(writer, m);
-    put_provenance(writer, job, m->began);
+    char *command = job_command(job);
+    put_provenance(writer, m->began, command);
+    free(command);
 }

@@ -39,11 +39,10 @@ int records_open(const struct options *options)
     return agree(team.rank == 0 && options->record ? open_record_file(options) : DONE);
 }
 
-static void write_record(FILE *out, enum style style, const struct job *job,
-                         const struct measurement *measurement)
+static void write_record(FILE *out, enum style style, const struct record *record)
 {
     struct writer writer = begin_record(out, style);
-    put_job(&writer, job, measurement);
+    record->put(&writer, record->what);
     end_record(&writer);
 }
 
@@ -57,7 +56,7 @@ static bool ends_torn(int fd)
 }
 
 /* In one write, so that the lines of programs that share the file do not mix. */
-static int append_to_file(const struct job *job, const struct measurement *measurement)
+static int append_to_file(const struct options *options, const struct record *record)
 {
     char *line = NULL;
     size_t length = 0;
@@ -65,35 +64,53 @@ static int append_to_file(const struct job *job, const struct measurement *measu
     int error = ENOMEM;
     if (out) {
         fputs(ends_torn(record_fd) ? "\n" : "", out);
-        write_record(out, STYLE_JSON, job, measurement);
+        write_record(out, STYLE_JSON, record);
         if (!fclose(out))
             error = write_all(record_fd, line, length);
     }
     free(line);
     if (error)
-        return fail(FAILED, "--record: cannot write %s: %s", job->options->record, strerror(error));
+        return fail(FAILED, "--record: cannot write %s: %s", options->record, strerror(error));
     return DONE;
 }
 
-static int add(const struct job *job, const struct measurement *measurement)
+static int add(const struct options *options, const struct record *record)
 {
-    static const struct problem *headed; /* each problem has its own columns */
-    const enum format format = job->options->format;
-    if (format == FORMAT_CSV && headed != job->problem)
-        write_record(stdout, STYLE_CSV_HEADER, job, measurement);
-    headed = job->problem;
-    if (format != FORMAT_TABLE)
-        write_record(stdout, format == FORMAT_CSV ? STYLE_CSV_ROW : STYLE_JSON, job, measurement);
-
-    const int status = record_fd < 0 ? DONE : append_to_file(job, measurement);
+    static const void *headed;
+    if (options->format == FORMAT_JSON)
+        write_record(stdout, STYLE_JSON, record);
+    if (options->format == FORMAT_CSV && record->kind) {
+        if (headed != record->kind)
+            write_record(stdout, STYLE_CSV_HEADER, record);
+        headed = record->kind;
+        write_record(stdout, STYLE_CSV_ROW, record);
+    }
+    const int status = record_fd < 0 ? DONE : append_to_file(options, record);
     if (fflush(stdout))
         return fail(FAILED, "cannot write to standard output: %s", strerror(errno));
     return status;
 }
 
+int records_write(const struct options *options, const struct record *record)
+{
+    return agree(team.rank == 0 ? add(options, record) : DONE);
+}
+
+struct measured_job {
+    const struct job *job;
+    const struct measurement *measurement;
+};
+
+static void put_measured_job(struct writer *writer, const void *what)
+{
+    const struct measured_job *measured = what;
+    put_job(writer, measured->job, measured->measurement);
+}
+
 int records_add(const struct job *job, const struct measurement *measurement)
 {
-    return agree(team.rank == 0 ? add(job, measurement) : DONE);
+    const struct measured_job measured = {job, measurement};
+    return records_write(job->options, &(struct record){put_measured_job, &measured, job->problem});
 }
 
 void report_wrong_result(const struct job *job, const struct measurement *measurement)

@@ -1,6 +1,7 @@
 #include "driver/registry.h"
 
 #include <stddef.h>
+#include <string.h>
 #include <strings.h>
 
 #include "driver/options.h"
@@ -119,5 +120,26 @@ struct label problem_names(void)
     struct label list = {""};
     for (const struct problem *p = next_problem(NULL); p; p = next_problem(p))
         label_append(&list, ", ", p->name);
+    return list;
+}
+
+bool is_peer(const struct variant *variant)
+{
+    return !strncmp(variant->name, "peer-", 5);
+}
+
+const struct probe *find_probe(const char *name)
+{
+    const struct probe *const *probe = probes;
+    while (*probe && strcasecmp((*probe)->name, name) != 0)
+        probe++;
+    return *probe;
+}
+
+struct label probe_names(void)
+{
+    struct label list = {""};
+    for (const struct probe *const *probe = probes; *probe; probe++)
+        label_append(&list, ", ", (*probe)->name);
     return list;
 }

@@ -4,6 +4,7 @@
 #define PARLAB_REGISTRY_H
 
 #include "driver/label.h"
+#include "probes/probe.h"
 #include "problems/problem.h"
 
 struct entry {
@@ -12,7 +13,8 @@ struct entry {
     const struct variant *variant;
 };
 
-extern const struct entry registry[]; /* ends with an empty entry */
+extern const struct entry registry[];      /* ends with an empty entry */
+extern const struct probe *const probes[]; /* ends with NULL */
 
 /* The problems, each once: pass NULL for the first. Returns NULL after the last. */
 const struct problem *next_problem(const struct problem *previous);
@@ -35,6 +37,9 @@ struct label knob_label(const struct knob *knob, int value); /* NAME=VALUE */
 struct label knob_range_label(const struct knob *knob);
 struct label knobs_label(const struct variant *variant, const int *values); /* a=1 b=2 */
 
+bool is_peer(const struct variant *variant);
+const struct probe *find_probe(const char *name);
 struct label problem_names(void);
+struct label probe_names(void);
 
 #endif

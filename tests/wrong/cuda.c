@@ -18,3 +18,5 @@ const struct entry registry[] = {
     WRONG("slow", .run = slow),
     {0},
 };
+
+const struct probe *const probes[] = {NULL};

@@ -54,3 +54,5 @@ const struct entry registry[] = {
     WRONG_IN(sort_problem, "alone", .run = sort_alone, .share = pl_share_keys),
     {0},
 };
+
+const struct probe *const probes[] = {NULL};

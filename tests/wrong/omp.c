@@ -156,3 +156,5 @@ const struct entry registry[] = {
     WRONG_IN(matmul_problem, "erasing", .run = matmul_erasing_a),
     {0},
 };
+
+const struct probe *const probes[] = {NULL};

@@ -1,0 +1,46 @@
+/* What every probe's measuring needs. */
+#include <math.h>
+
+#include "driver/machine.h"
+#include "driver/team.h"
+#include "probes/probe.h"
+
+/* The first uses of a connection or a kernel can be a hundred times slower than later ones. */
+enum { WARM_UPS = 3, MOST_TIMES = 1 << 24 };
+static const double SAMPLE_SECONDS = 0.004;
+
+void probe_time(const struct probing *probing, struct point *point, timer *time,
+                const void *context)
+{
+    int64_t times = 1;
+    double seconds = 0;
+    for (int i = 0; i < WARM_UPS && seconds >= 0; i++)
+        seconds = time(context, 1);
+    while (seconds >= 0 && seconds < SAMPLE_SECONDS && times < MOST_TIMES) {
+        times *= seconds < SAMPLE_SECONDS / 8 ? 8 : 2;
+        seconds = time(context, times);
+    }
+    for (point->count = 0; point->count < probing->repeat; point->count++)
+        point->samples[point->count] = seconds < 0 ? NAN : time(context, times) / (double)times;
+    probe_summarise(point);
+}
+
+void probe_summarise(struct point *point)
+{
+    double sorted[MAX_SAMPLES];
+    for (int i = 0; i < point->count; i++)
+        sorted[i] = point->samples[i];
+    point->seconds = sort_for_median(sorted, point->count);
+}
+
+int probe_admit(double bytes)
+{
+    const double on_node = team.operations->reduce(bytes, REDUCE_SUM_ON_NODE);
+    const bool node = on_node > machine()->node_memory.bytes;
+    const struct allowance allowed = node ? machine()->node_memory : machine()->process_memory;
+    if (!node && bytes <= allowed.bytes)
+        return agree(DONE);
+    return agree(fail(BAD_INPUT, "--size is too large: it needs %s of memory, and %s is %s",
+                      bytes_label(node ? on_node : bytes).text, allowed.name,
+                      bytes_label(allowed.bytes).text));
+}

@@ -1,0 +1,114 @@
+/* A probe measures the machine. It emits a record for each point, and ends with a finding. */
+#ifndef PARLAB_PROBE_H
+#define PARLAB_PROBE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "core/isa.h"
+#include "driver/status.h"
+#include "probes/analysis.h"
+
+enum { MAX_PROBE_OPTIONS = 4, MAX_SERIES = 256, MAX_SAMPLES = 100, MAX_FIELDS = 12 };
+
+enum option_kind { OPTION_COUNTS, OPTION_BYTES, OPTION_WORD, OPTION_FLAG };
+
+struct probe_option {
+    const char *name, *help;
+    enum option_kind kind;
+    int64_t min, max;
+    int64_t from, to, factor; /* the default: a geometric series, or none */
+};
+
+/* An option's values. */
+struct series {
+    bool given;
+    int count;
+    int64_t at[MAX_SERIES];
+    const char *word;
+};
+
+struct probing {
+    const struct probe *probe;
+    const struct options *options;
+    struct series option[MAX_PROBE_OPTIONS]; /* in the order of the descriptor */
+    int repeat;
+    enum isa isa;
+};
+
+struct probe {
+    const char *name, *summary;
+    int (*run)(const struct probing *probing); /* collective; returns an agreed status */
+    struct probe_option options[MAX_PROBE_OPTIONS];
+    int least_ranks;
+    const char *offline_with; /* an option with which it needs no hardware */
+};
+
+/* Ends the file BACKEND/probes/NAME.c, which is how the registry finds the descriptor. */
+#ifdef __cplusplus
+#define PROBE(name) extern "C" const probe name##_probe
+#else
+#define PROBE(name) const struct probe name##_probe
+#endif
+
+/* One of a record's own fields: the text, if there is one, or else the number. */
+struct field {
+    const char *key;
+    double number;
+    const char *text;
+};
+
+/* One measurement. */
+struct point {
+    const char *variant;
+    int64_t size[2]; /* the second may be 0, for none */
+    const char *unit;
+    double units; /* per second, this is the rate */
+    struct field fields[MAX_FIELDS];
+    int threads; /* on the CPU; 0 is 1 */
+    int count;
+    double samples[MAX_SAMPLES], seconds;
+};
+
+/* Does the work that many times, and returns the seconds for them all. All ranks must return the
+ * same, and a negative number after an error. */
+typedef double timer(const void *context, int64_t times);
+
+/* Warms up, finds how many times fill a sample, and takes the samples. */
+void probe_time(const struct probing *probing, struct point *point, timer *time,
+                const void *context);
+/* Or, for a probe that has taken them itself. */
+void probe_summarise(struct point *point);
+
+static inline double rate_of(const struct point *point)
+{
+    return point->units / point->seconds;
+}
+
+/* These two are collective. Data that is not `right` fails the probe. */
+int probe_record(const struct probing *probing, const struct point *point, bool right);
+int probe_conclude(const struct probing *probing, const struct field fields[MAX_FIELDS],
+                   const char *format, ...) PRINTF_LIKE(3);
+
+/* These print only if the format is a table. A row is a heading and some cells. */
+void probe_title(const struct probing *probing, const char *format, ...) PRINTF_LIKE(2);
+void probe_print(const struct probing *probing, const char *format, ...) PRINTF_LIKE(2);
+void probe_cell(const struct probing *probing, struct label cell);
+void probe_end_row(const struct probing *probing);
+
+/* Refuses to go on without this much main memory. Collective. */
+int probe_admit(double bytes);
+
+static inline int64_t largest_of(const struct series *series)
+{
+    int64_t largest = 0;
+    for (int i = 0; i < series->count; i++)
+        largest = series->at[i] > largest ? series->at[i] : largest;
+    return largest;
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif

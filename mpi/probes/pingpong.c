@@ -1,0 +1,109 @@
+/* The time of a message against its size: half of a round trip between the first rank and the last,
+ * which is the likeliest to be on another node. */
+#include <math.h>
+
+#include "core/memory.h"
+#include "probes/pattern.h"
+#include "probes/probe.h"
+#include "world.h"
+
+struct rally {
+    char *out, *in;
+    int bytes;
+};
+
+static double time_rally(const void *context, int64_t times)
+{
+    const struct rally *r = context;
+    const int last = team.ranks - 1;
+    barrier(MPI_COMM_WORLD);
+    const double start = MPI_Wtime();
+    for (int64_t i = 0; team.rank == 0 && i < times; i++) {
+        MPI_Send(r->out, r->bytes, MPI_BYTE, last, 0, MPI_COMM_WORLD);
+        MPI_Recv(r->in, r->bytes, MPI_BYTE, last, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    for (int64_t i = 0; team.rank == last && i < times; i++) {
+        MPI_Recv(r->in, r->bytes, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Send(r->out, r->bytes, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+    }
+    return team_max(team.rank == 0 ? (MPI_Wtime() - start) / 2 : 0);
+}
+
+static bool share_a_node(void)
+{
+    const double both = team.rank == 0 || team.rank == team.ranks - 1;
+    return team_max(team.operations->reduce(both, REDUCE_SUM_ON_NODE)) == 2;
+}
+
+static int conclude(const struct probing *probing, const double *seconds, const char *where)
+{
+    const struct series *sizes = &probing->option[0];
+    const struct message_model model = fit_messages(sizes->at, seconds, sizes->count);
+    const struct field fields[MAX_FIELDS] = {{"latency_seconds", model.latency},
+                                             {"bandwidth_gb_per_s", model.bandwidth / 1e9},
+                                             {"worst_error", model.worst_error},
+                                             {"placement", .text = where}};
+    if (isnan(model.latency + model.bandwidth))
+        return probe_conclude(probing, fields,
+                              "The ranks are on %s. Fitting T = L + M / B takes both short "
+                              "and long messages; add more sizes.",
+                              where);
+    return probe_conclude(
+        probing, fields,
+        "The ranks are on %s. T = L + M / B fits best with a latency of %s and a bandwidth of "
+        "%s GB/s, so the two cost the same at %s. The fit is furthest off at %s, by %.0f%%.",
+        where, seconds_label(model.latency).text, rounded_label(model.bandwidth / 1e9).text,
+        bytes_label(model.latency * model.bandwidth).text,
+        bytes_label((double)model.worst_bytes).text, 100 * model.worst_error);
+}
+
+static int sweep(const struct probing *probing, struct rally rally, bool playing)
+{
+    const struct series *sizes = &probing->option[0];
+    const char *where = share_a_node() ? "the same node" : "different nodes";
+    double seconds[MAX_SERIES];
+    probe_title(probing, "one way between ranks 0 and %d", team.ranks - 1);
+    probe_print(probing, "%11s%11s%11s\n", "size", "time", "GB/s");
+    for (int i = 0; i < sizes->count; i++) {
+        const int64_t bytes = sizes->at[i];
+        struct point point = {
+            "send", {bytes}, "GB/s", (double)bytes / 1e9, {{"placement", .text = where}}};
+        rally.bytes = playing ? (int)bytes : 0;
+        fill_pattern(rally.out, rally.bytes, bytes + team.rank);
+        memset(rally.in, 0, rally.bytes);
+        probe_time(probing, &point, time_rally, &rally);
+        const bool right = has_pattern(rally.in, rally.bytes, bytes + team.ranks - 1 - team.rank);
+        const int status = probe_record(probing, &point, right);
+        if (status)
+            return status;
+        probe_cell(probing, bytes_label((double)bytes));
+        probe_cell(probing, seconds_label(seconds[i] = point.seconds));
+        probe_cell(probing, rounded_label(rate_of(&point)));
+        probe_end_row(probing);
+    }
+    return conclude(probing, seconds, where);
+}
+
+static int run(const struct probing *probing)
+{
+    const bool playing = team.rank == 0 || team.rank == team.ranks - 1;
+    const int64_t room = playing ? largest_of(&probing->option[0]) : 0;
+    int status = probe_admit(2 * (double)room);
+    if (status)
+        return status;
+    const struct rally rally = {pl_allocate(room, 0), pl_allocate(room, 1)};
+    const bool granted = rally.out && rally.in;
+    if (!(status = agree(granted ? DONE : fail(BAD_INPUT, "--size: out of memory"))) && granted)
+        status = sweep(probing, rally, playing);
+    pl_release(rally.out);
+    pl_release(rally.in);
+    return status;
+}
+
+PROBE(pingpong) = {
+    .name = "pingpong",
+    .summary = "the time of a message against its size: latency and bandwidth",
+    .run = run,
+    .options = {{"size", "bytes in a message", OPTION_BYTES, 1, INT32_MAX, 1, 1 << 26, 2}},
+    .least_ranks = 2,
+};

@@ -1,0 +1,28 @@
+/* The --threads of the CPU's probes. */
+#ifndef PARLAB_PROBES_TEAMS_H
+#define PARLAB_PROBES_TEAMS_H
+
+#include "core/task.h"
+#include "core/threads.h"
+#include "driver/team.h"
+#include "probes/probe.h"
+
+/* clang-format off */
+#define THREADS_OPTION {"threads", "threads (1, 2, 4... and all)", OPTION_COUNTS, 1, MAX_THREADS}
+/* clang-format on */
+
+static inline int thread_counts(struct series *counts)
+{
+    for (int64_t threads = 1; !counts->given && threads < 2 * (int64_t)team.threads; threads *= 2)
+        counts->at[counts->count++] = min64(threads, team.threads);
+    const int64_t most = largest_of(counts);
+    if (most > omp_get_thread_limit())
+        return fail(BAD_INPUT, "--threads %d: OpenMP's limit here is %d", (int)most,
+                    omp_get_thread_limit());
+    if (most > team.cpus)
+        warning("%d threads share %d usable CPUs, so their rates will not scale", (int)most,
+                team.cpus);
+    return DONE;
+}
+
+#endif
