@@ -37,6 +37,7 @@ PROBLEM_FILES = \
     common/problems/sort/check.c \
     common/problems/matmul/problem.c \
     common/problems/matmul/check.c \
+    common/problems/matmul/freivalds.c \
     common/problems/stencil_change.c \
     common/problems/stencil_check.c \
     common/problems/stencil_input.c \
@@ -72,7 +73,7 @@ noinst_HEADERS = \
     common/kernels/sorter.h common/kernels/stream.h common/kernels/tile.h common/kernels/tiling.h \
     common/probes/analysis.h common/probes/pattern.h common/probes/probe.h \
     common/probes/residency.h common/problems/diffusion/diffusion.h \
-    common/problems/jacobi/jacobi.h common/problems/matmul/check.h common/problems/matmul/matmul.h \
-    common/problems/problem.h common/problems/random.h common/problems/sort/parts.h \
-    common/problems/sort/quicksort.h common/problems/sort/sort.h common/problems/stencil.h \
-    common/problems/stencil_problem.h
+    common/problems/jacobi/jacobi.h common/problems/matmul/check.h \
+    common/problems/matmul/checker.h common/problems/matmul/matmul.h common/problems/problem.h \
+    common/problems/random.h common/problems/sort/parts.h common/problems/sort/quicksort.h \
+    common/problems/sort/sort.h common/problems/stencil.h common/problems/stencil_problem.h

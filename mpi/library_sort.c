@@ -24,8 +24,7 @@ static void set_nans_aside(MPI_Comm comm, struct task *task, void *room_to_move)
     if (!(task->set_aside = pl_reduce(comm, count - numbers, MPI_SUM)))
         return;
     double *copy = task->scratch;
-    if (count)
-        memcpy(copy, keys_of(task), count * sizeof *copy);
+    memcpy(copy, keys_of(task), count * sizeof *copy);
     const struct array parts[] = {
         in_rank_order(comm, 0, copy, numbers),
         in_rank_order(comm, all_keys(task), copy + numbers, count - numbers)};

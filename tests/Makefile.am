@@ -1,7 +1,7 @@
 # Each script is a series of cases, reported through Automake's TAP driver.
 TESTS = tests/mpi.test tests/ladders.test tests/checker.test tests/files.test tests/limits.test \
     tests/reference.test tests/cli.test tests/records.test tests/cuda.test tests/library.test \
-    tests/units.test tests/jacobi.test tests/sort.test tests/matmul.test
+    tests/units.test tests/jacobi.test tests/sort.test tests/matmul.test tests/probes.test
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = $(SHELL)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -10,7 +10,7 @@ noinst_HEADERS += tests/unit/unit.h tests/unit/plain_keys.h tests/unit/plain_pro
     tests/unit/plain_stencil.h tests/wrong/entries.h
 
 check_PROGRAMS += tests/bin/tool tests/bin/numbers tests/bin/npy tests/bin/limits \
-    tests/bin/library tests/bin/sorts tests/bin/parlab-wrong
+    tests/bin/library tests/bin/sorts tests/bin/analysis tests/bin/parlab-wrong
 tests_bin_tool_SOURCES = tests/tool.c
 tests_bin_numbers_SOURCES = tests/unit/numbers.c
 tests_bin_numbers_LDADD = libdriver.a
@@ -22,6 +22,8 @@ tests_bin_library_SOURCES = tests/unit/library.c
 tests_bin_library_LDADD = libparlab.a
 tests_bin_sorts_SOURCES = tests/unit/sort.c
 tests_bin_sorts_LDADD = libparlab.a
+tests_bin_analysis_SOURCES = tests/unit/analysis.c
+tests_bin_analysis_LDADD = libdriver.a
 # The real driver and backend, with variants that are wrong on purpose.
 tests_bin_parlab_wrong_SOURCES = tests/wrong/omp.c tests/wrong/doubles.c omp/backend.c
 tests_bin_parlab_wrong_LDADD = libdriver.a
@@ -37,8 +39,10 @@ tests_bin_parlab_mpi_wrong_SOURCES = tests/wrong/mpi.c tests/wrong/doubles.c $(M
 tests_bin_parlab_mpi_wrong_LDADD = libdriver.a $(MPI_LIBS)
 
 if CUDA
-check_PROGRAMS += tests/bin/library-cuda tests/bin/parlab-cuda-wrong
+check_PROGRAMS += tests/bin/library-cuda tests/bin/parlab-cuda-wrong tests/bin/residency-cuda
 endif
+tests_bin_residency_cuda_SOURCES = tests/unit/residency_cuda.c
+tests_bin_residency_cuda_LDADD = libdriver.a
 tests_bin_library_cuda_SOURCES = tests/unit/library_cuda.c
 tests_bin_library_cuda_LDADD = libparlab-cuda.a $(CUDA_LIBS)
 tests_bin_parlab_cuda_wrong_SOURCES = tests/wrong/cuda.c tests/wrong/kernels.cu $(CUDA_BACKEND)

@@ -1,6 +1,6 @@
 /* Odd jobs for the test scripts. It shares no code with the programs under test.
  *
- *     tool make FILE DESCR C|F VERSION SHAPE [fill VALUE | poke INDEX VALUE]
+ *     tool make FILE DESCR C|F VERSION SHAPE [fill VALUE | poke INDEX VALUE | peak]
  *     tool sum FILE
  *     tool doubles FILE
  *     tool diffusion-sine-error FILE NX NY STEPS
@@ -77,6 +77,10 @@ static int make(char **word)
         double value = (double)(index * index % 101);
         if (!strcmp(extra, "fill"))
             value = strtod(word[6], NULL);
+        if (!strcmp(extra, "peak") && dims == 2) {
+            const long off_diagonal = index / shape[1] - index % shape[1];
+            value = exp(-(double)(off_diagonal * off_diagonal) / 900);
+        }
         if (!strcmp(extra, "poke") && index == whole(word[6]))
             value = strtod(word[7], NULL);
         put_item(file, descr, value);

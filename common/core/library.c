@@ -72,7 +72,8 @@ parlab_status pl_sort_task(struct task *task, const struct variant *variant, dou
     task_defaults(task, variant);
     if (!possible(count, 1) || (count && !keys))
         return PARLAB_INVALID_ARGUMENT;
-    task->array[KEYS] = array_of_doubles(keys, 0, count);
+    static double none; /* even to copy nothing, memcpy needs a pointer */
+    task->array[KEYS] = array_of_doubles(keys ? keys : &none, 0, count);
     return apply_options(task, options, default_threads);
 }
 

@@ -21,7 +21,10 @@ struct gemm pl_gemm_plan(const struct task *task, struct product largest, struct
     const int64_t worth =
         min64(largest.m * largest.n, INT32_MAX) * min64(largest.k, INT32_MAX) / WORTH_A_THREAD;
     struct gemm plan = {kernels[task->isa], (int)min64(task->threads, worth + 1)};
-    plan.rows = even_pieces(largest.m, task->knob[KNOB_ROWS], plan.kernels->rows);
+    /* A small C gets lower blocks, so that there is a piece of work for every thread. */
+    const int64_t blocks = ceil_div(plan.threads, ceil_div(max64(1, largest.n), STRIP));
+    const int64_t rows = min64(task->knob[KNOB_ROWS], ceil_div(max64(1, largest.m), blocks));
+    plan.rows = even_pieces(largest.m, rows, plan.kernels->rows);
     plan.columns = even_pieces(largest.n, task->knob[KNOB_COLUMNS], plan.kernels->columns);
     plan.terms = even_pieces(largest.k, task->knob[KNOB_TERMS], 1);
 

@@ -77,6 +77,13 @@ bool in_pairs(const product &p)
            ((uintptr_t)p.a | (uintptr_t)p.b) % sizeof(double2) == 0;
 }
 
+const char *refuse(const task *task)
+{
+    return !task->knob[0] || choose(task, product_of(task))
+               ? nullptr
+               : "this GPU or this build cannot run that tile";
+}
+
 void run(task *task)
 {
     const product p = product_of(task);
@@ -98,4 +105,5 @@ VARIANT(cuda, matmul, tuned) = {
     .idea = "FP64 tensor cores, fed by a pipeline of asynchronous copies",
     .run = run,
     .knobs = {{"tile", 0, 0, KERNELS, "of C, for a block", tile_names}},
+    .refuse = refuse,
 };

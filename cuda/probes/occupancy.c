@@ -33,9 +33,10 @@ static int report(const struct probing *probing, const struct gpu_limits *gpu, s
                    {"resident_blocks", r->blocks},
                    {"occupancy", r->occupancy},
                    {"limit", .text = r->limit.text}}};
-    probe_print(probing, "%7d %9d %7d %6s %6d %8.0f%%  %-18s %s\n", usage.threads, usage.registers,
+    probe_print(probing, "%7d %9d %7d %6s %6d %8.0f%%  %-*s%s\n", usage.threads, usage.registers,
                 (int)usage.shared, isnan(usage.spilled) ? "-" : label("%.0f", usage.spilled).text,
-                r->blocks, 100 * r->occupancy, r->limit.text, usage.name.text);
+                r->blocks, 100 * r->occupancy, usage.name.text[0] ? 34 : 0, r->limit.text,
+                usage.name.text);
     return probe_record(probing, &point, right);
 }
 

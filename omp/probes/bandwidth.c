@@ -85,6 +85,7 @@ static int measure(const struct probing *probing, int kernel, int threads, int64
                           moved / 1e9,
                           {{"bytes", moved}, {"isa", .text = pl_isa_name(s.isa)}},
                           threads};
+    settle_threads(threads);
     int status = fill(&s, arrays) ? DONE
                                   : fail(BAD_INPUT, "--size: there is no memory for %s",
                                          bytes_label(moved).text);

@@ -81,6 +81,7 @@ static int run(const struct probing *probing)
     probe_print(probing, "%11s%11s%11s\n", "threads", precisions[0].name, precisions[1].name);
     for (int t = 0; t < threads.count; t++) {
         probe_cell(probing, label("%d", (int)threads.at[t]));
+        settle_threads((int)threads.at[t]);
         for (int p = 0; p < 2; p++) {
             const int lanes = vector_bytes[probing->isa] / precisions[p].bytes;
             bool right = true;

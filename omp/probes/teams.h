@@ -4,6 +4,7 @@
 
 #include "core/task.h"
 #include "core/threads.h"
+#include "driver/machine.h"
 #include "driver/team.h"
 #include "probes/probe.h"
 
@@ -23,6 +24,20 @@ static inline int thread_counts(struct series *counts)
         warning("%d threads share %d usable CPUs, so their rates will not scale", (int)most,
                 team.cpus);
     return DONE;
+}
+
+/* New threads may share a CPU until the system has spread them, and a barrier then takes a time
+ * slice. */
+static inline void settle_threads(int threads)
+{
+    const double give_up = wall_seconds() + 0.3;
+    for (int quick = 0; quick < 3 && threads > 1 && wall_seconds() < give_up;) {
+        const double start = wall_seconds();
+#pragma omp parallel num_threads(threads)
+        {
+#pragma omp barrier
+        } quick = wall_seconds() - start < 1e-3 ? quick + 1 : 0;
+    }
 }
 
 #endif

@@ -157,4 +157,11 @@ const struct entry registry[] = {
     {0},
 };
 
-const struct probe *const probes[] = {NULL};
+static int lose_data(const struct probing *probing)
+{
+    struct point point = {"lossy", {8}, "GB/s", 1, .count = 1, .samples = {1}};
+    probe_summarise(&point);
+    return probe_record(probing, &point, false);
+}
+
+const struct probe *const probes[] = {&(const struct probe){"lossy", "", lose_data}, NULL};

@@ -1,11 +1,8 @@
 /* Each rank checks its part of C a tile at a time, against inputs that it makes or reads again.
- *
- * An element may differ from the reference by what rounding allows in any order of adding:
- * (k + 1) * DBL_EPSILON times the sum of its terms' magnitudes. For a large product, a tile is
- * first put to Freivalds's test, and is recomputed only if that leaves a doubt. */
+ * For a large product, a tile is first put to the test in freivalds.c, and is recomputed only if
+ * that leaves a doubt. */
 #include "problems/matmul/check.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -14,30 +11,11 @@
 #include "core/memory.h"
 #include "driver/status.h"
 #include "driver/team.h"
-#include "problems/random.h"
+#include "problems/matmul/checker.h"
 
-enum { TILE = 1024, PANEL = 256, ROWS_AT_ONCE = 64 };
+enum { ROWS_AT_ONCE = 64 };
 static const int64_t NONE = INT64_C(1) << 62;
 static const double ALWAYS_RECOMPUTED = 0x1p27; /* multiplications */
-
-/* A sum, and the sum of its terms' magnitudes. */
-struct sums {
-    double *value, *size;
-};
-
-struct checker {
-    const struct job *job;
-    struct array result;
-    struct box tile;
-    double *a, *b; /* a panel of the tile's rows of A and of its columns of B, densely packed */
-    struct sums wanted;
-    int status;
-
-    bool sampled;
-    double max_error;
-    int64_t wrong_index;
-    struct label why;
-};
 
 static struct label element_label(const struct array *matrix, int64_t index)
 {
@@ -76,72 +54,6 @@ int matmul_inspect_input(struct job *job)
     return DONE;
 }
 
-/* Loads the panel that starts at term l, and returns how many terms it has. */
-static int64_t load_panel(struct checker *c, int index, int64_t l)
-{
-    const int along_k = index == MATRIX_A ? Y : X;
-    struct array panel = c->job->task.array[index];
-    panel.data = index == MATRIX_A ? c->a : c->b;
-    panel.held = c->tile;
-    panel.held.lo[along_k] = l;
-    panel.held.hi[along_k] = min64(l + PANEL, panel.shape[along_k]);
-    if (c->status == DONE)
-        c->status = job_load(c->job, index, &panel, panel.held);
-    return box_extent(panel.held, along_k);
-}
-
-/* Adds a matrix times a vector, whose elements have their own magnitudes, to some rows of `sums`.
- */
-static void add_product(struct sums sums, const double *matrix, int64_t rows, int64_t stride,
-                        int64_t columns, const double *vector, const double *magnitudes)
-{
-    for (int64_t j = 0; j < columns; j++) {
-        const double factor = vector[j], size = fabs(magnitudes[j]);
-#pragma omp simd
-        for (int64_t i = 0; i < rows; i++) {
-            sums.value[i] += matrix[i + j * stride] * factor;
-            sums.size[i] += fabs(matrix[i + j * stride]) * size;
-        }
-    }
-}
-
-/* Whether C x = A (B x) for a random x. Each column gets a weight that brings it to the size of the
- * others, so that none hides another's error. With random signs, the columns' honest errors largely
- * cancel, which allows a tolerance of a few elements' bounds instead of the sum of them all. */
-static bool passes_freivalds(struct checker *c)
-{
-    const int64_t m = box_extent(c->tile, X), n = box_extent(c->tile, Y);
-    const int64_t k = c->job->task.size[SIZE_K];
-    double x[TILE] = {0}, abx[2][TILE] = {{0}}, cx[2][TILE] = {{0}};
-    for (int64_t l = 0; l < k; l += PANEL)
-        for (int64_t j = 0, terms = load_panel(c, MATRIX_B, l); j < n; j++)
-            for (int64_t t = 0; t < terms; t++)
-                x[j] += fabs(c->b[t + j * terms]);
-    const uint64_t key = random_key(c->job->seed, STREAM_CHECK);
-    for (int64_t j = 0; j < n; j++) {
-        const double dice = 2 * random_double(key, c->tile.lo[Y] + j) - 1;
-        if (!isfinite(x[j]))
-            return false;
-        x[j] = (copysign(1, dice) + dice) / fmax(x[j], DBL_MIN);
-    }
-
-    for (int64_t l = 0; l < k; l += PANEL) {
-        double bx[2][PANEL] = {{0}};
-        const int64_t terms = load_panel(c, MATRIX_B, l);
-        load_panel(c, MATRIX_A, l);
-        add_product((struct sums){bx[0], bx[1]}, c->b, terms, terms, n, x, x);
-        add_product((struct sums){abx[0], abx[1]}, c->a, m, m, terms, bx[0], bx[1]);
-    }
-    add_product((struct sums){cx[0], cx[1]}, array_corner(&c->result, c->tile), m,
-                array_stride(&c->result, Y), n, x, x);
-    for (int64_t i = 0; i < m; i++) {
-        const double tolerance = 4 * (double)(k + 64) * DBL_EPSILON * abx[1][i] / (double)n;
-        if (!(fabs(cx[0][i] - abx[0][i]) <= tolerance && isfinite(tolerance)))
-            return false;
-    }
-    return true;
-}
-
 /* In the reference's order, so that it gives the reference's bits. */
 static void recompute(struct checker *c)
 {
@@ -164,15 +76,12 @@ static void recompute(struct checker *c)
 
 static void compare(struct checker *c)
 {
-    const double k = (double)c->job->task.size[SIZE_K];
     int64_t at = 0;
     for (int64_t j = c->tile.lo[Y]; j < c->tile.hi[Y]; j++)
         for (int64_t i = c->tile.lo[X]; i < c->tile.hi[X]; i++, at++) {
             const double got = *(const double *)array_at(&c->result, i, j, 0);
             const double wanted = c->wanted.value[at], error = fabs(got - wanted);
-            const double bound = c->job->variant->exact
-                                     ? 0
-                                     : (k + 1) * (DBL_EPSILON * c->wanted.size[at] + DBL_TRUE_MIN);
+            const double bound = c->job->variant->exact ? 0 : rounding_bound(c, c->wanted.size[at]);
             const int64_t index = i + j * c->result.shape[X];
             c->max_error = fmax(c->max_error, error);
             if ((error <= bound && isfinite(bound)) || error == 0 || index > c->wrong_index)

@@ -46,14 +46,17 @@ static int set_nans_aside(struct job *job)
     if (!job->task.set_aside || team_max((double)count) == (double)job->task.size[X])
         return DONE;
 
-    double *copy = pl_allocate(array_bytes(&keys), 1);
+    /* The variant's scratch is not yet in use. */
+    const bool borrowed =
+        job->task.scratch && scratch_bytes(job->variant, &job->task) >= array_bytes(&keys);
+    double *copy = borrowed ? job->task.scratch : pl_allocate(array_bytes(&keys), 1);
     const int status = agree(copy ? DONE : fail(FAILED, "out of memory for moving the NaNs"));
     if (copy && status == DONE) {
         memcpy(copy, keys.data, array_bytes(&keys));
         move_keys(&keys, 0, copy, numbers);
         move_keys(&keys, all_keys(&job->task), copy + numbers, count - numbers);
     }
-    pl_release(copy);
+    pl_release(borrowed ? NULL : copy);
     return status;
 }
 
