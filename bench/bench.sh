@@ -38,9 +38,10 @@ rate() {
 # in_turns A B: for --variant. A machine's speed drifts, so rivals are timed alternately.
 in_turns() { echo "$1,$2,$1,$2,$1,$2"; }
 
+# has_peer NAME [PROGRAM]
 has_peer() {
-    ./parlab list | grep -q "^ *$1 " && return
-    echo "($1 is left out: configure --with-peers)"
+    "${2:-./parlab}" list | grep -q "^ *$1 " && return
+    echo "($1 is left out: this build lacks it; see docs/building.md)"
     return 1
 }
 

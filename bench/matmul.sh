@@ -37,7 +37,8 @@ matmul_mpi() {
 
 matmul_cuda() {
     set -- ./parlab-cuda matmul --warmup 1
-    measure "$@" --size 4096 --variant swapped,naive,shared,registers --repeat 1
+    measure "$@" --size 4096 --variant swapped,naive,shared,registers,tuned --repeat 1
+    has_peer peer-cublas ./parlab-cuda || return 0
     measure "$@" --size 4096 --variant tuned,peer-cublas --repeat 5
     target "matmul cuda: GFLOP/s" "$(rate tuned)" 1
     target "matmul cuda: tuned / cublas" "$(rate tuned)" "$(rate peer-cublas)" 0.85

@@ -21,8 +21,10 @@ CUDA_VARIANTS = \
     cuda/matmul/03_shared.cu \
     cuda/matmul/04_registers.cu \
     cuda/matmul/05_tuned.cu \
-    cuda/matmul/student.cu \
-    cuda/matmul/peer-cublas.cu
+    cuda/matmul/student.cu
+if CUBLAS
+CUDA_VARIANTS += cuda/matmul/peer-cublas.cu
+endif
 
 CUDA_PROBES = cuda/probes/geometry.cu cuda/probes/coherence.cu cuda/probes/occupancy.c \
     cuda/probes/reverse.cu cuda/probes/transfer.cu cuda/probes/bandwidth.cu cuda/probes/peak.cu

@@ -20,6 +20,7 @@ AS_IF([test "x$with_cuda" = xno], [cuda_fault="it is disabled"], [
 AS_IF([test -z "$cuda_fault"], [_PARLAB_CUDA_LINK])
 PARLAB_CONCLUDE([cuda], [CUDA], [$with_cuda])
 AS_IF([test "$have_cuda" = no], [CUDA_CPPFLAGS= CUDA_LIBS=])
+_PARLAB_CUBLAS
 AS_IF([test "x$enable_werror" = xyes], [CUDA_WERROR="-Werror all-warnings -Xcompiler -Werror"])
 AC_SUBST([CUDA_ARCH_FLAGS])
 AC_SUBST([CUDA_CPPFLAGS])
@@ -75,4 +76,16 @@ AS_IF([AC_RUN_LOG([$NVCC -std=c++17 $CUDA_ARCH_FLAGS $NVCCFLAGS -Xcompiler -fPIC
 CPPFLAGS=$parlab_cppflags LIBS=$parlab_libs
 rm -f conftest.cu conftest_cuda.o
 AS_IF([test -z "$cuda_fault"], [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+])
+
+# A minimal toolkit lacks cuBLAS, and may then find the header of another version.
+AC_DEFUN([_PARLAB_CUBLAS], [
+have_cublas=no
+AS_IF([test "$have_cuda" = yes], [
+    AC_MSG_CHECKING([for cuBLAS's header])
+    echo '@%:@include <cublas_v2.h>' >conftest.cu
+    AS_IF([AC_RUN_LOG([$NVCC -std=c++17 $NVCCFLAGS -c conftest.cu -o conftest_cuda.o])], [have_cublas=yes])
+    rm -f conftest.cu conftest_cuda.o
+    AC_MSG_RESULT([$have_cublas])])
+AM_CONDITIONAL([CUBLAS], [test $have_cublas = yes])
 ])

@@ -1,11 +1,10 @@
 /* cuBLAS's dgemm, in its default mode, which is true double precision. The library is hundreds of
  * megabytes and a node may lack it, so it is loaded only when this variant is chosen. */
-#include "launch.cuh"
-#include "problems/matmul/matmul.h"
-
-#if __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>
 #include <dlfcn.h>
+
+#include "launch.cuh"
+#include "problems/matmul/matmul.h"
 
 #define SPELL(name) SPELL_AS_IS(name)
 #define SPELL_AS_IS(name) #name
@@ -44,14 +43,6 @@ static const char *version()
     snprintf(text, sizeof text, "%d.%d.%d", major, minor, patch);
     return text;
 }
-#else
-static const char *refuse(const task *)
-{
-    return "the toolkit that built this program has no cuBLAS";
-}
-
-constexpr auto run = nullptr, version = nullptr;
-#endif
 
 VARIANT(cuda, matmul, peer_cublas) = {
     .name = "peer-cublas",
