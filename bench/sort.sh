@@ -19,14 +19,15 @@ sort_omp() {
         measure "$@" --threads 2 --repeat 3
         target "sort omp: tuned on 2 threads / vqsort on 1" "$(rate tuned)" "$vqsort" 1.6
     fi
-    variants=tuned
-    ! has_peer peer-ips4o || variants=tuned,peer-ips4o
-    sort_inputs "sort omp" "$@" --threads "$cores" --variant $variants
-    ours=$(rate tuned '"init":"random"') least=''
-    [ "$cores" -lt 16 ] || least=2.5
-    target "sort omp: Mkey/s on $cores cores" "$ours" 1
-    [ $variants = tuned ] ||
-        target "sort omp: tuned / IPS4o" "$ours" "$(rate peer-ips4o '"init":"random"')" $least
+    if has_peer peer-ips4o; then
+        measure "$@" --threads "$cores" --variant "$(in_turns tuned peer-ips4o)" --repeat 3
+        least=''
+        [ "$cores" -lt 16 ] || least=2.5
+        target "sort omp: tuned / IPS4o" "$(rate tuned)" "$(rate peer-ips4o)" $least
+        set -- "$@" --variant tuned,peer-ips4o
+    fi
+    sort_inputs "sort omp" "$@" --threads "$cores"
+    target "sort omp: Mkey/s on $cores cores" "$(rate tuned '"init":"random"')" 1
 }
 
 sort_mpi() {

@@ -1,4 +1,5 @@
-# _PARLAB_PEER(NAME, PACKAGE, LIBRARIES, INCLUDES, BODY): builds that peer if a program with it links.
+# _PARLAB_PEER(NAME, PACKAGE, LIBRARIES, INCLUDES, BODY, [LINKED]): builds that peer if a program
+# links with one of LIBRARIES. parlab then links with that too, or else with LINKED.
 AC_DEFUN([_PARLAB_PEER], [
 parlab_found=no
 AS_IF([test "x$with_peers" != xno], [
@@ -11,7 +12,7 @@ AS_IF([test "x$with_peers" != xno], [
     LIBS=$parlab_libs
     AC_MSG_RESULT([$parlab_found])
     AS_IF([test $parlab_found = yes],
-          [PEER_LIBS="$PEER_LIBS $peer_libs" peers_summary="$peers_summary, $1"],
+          [PEER_LIBS="$PEER_LIBS m4_default([$6], [$peer_libs])" peers_summary="$peers_summary, $1"],
           [peers_missing="$peers_missing $2"])])
 AM_CONDITIONAL(m4_toupper([PEER_$1]), [test $parlab_found = yes])
 ])
@@ -48,7 +49,7 @@ _PARLAB_PEER([IPS4o], [libips4o-dev], ["-latomic -lstdc++" "-ltbb -latomic -lstd
 CXXFLAGS=$parlab_cxxflags
 AC_LANG_POP([C++])
 _PARLAB_PEER([OpenBLAS], [libopenblas-openmp-dev], [-lopenblas], [@%:@include <cblas.h>],
-             [return !openblas_get_config();])
+             [return !openblas_get_config();], [-ldl])
 CPPFLAGS=$parlab_cppflags LDFLAGS=$parlab_ldflags
 
 AS_IF([test -n "$peers_missing" && test "x$with_peers" != xauto],

@@ -16,7 +16,8 @@ struct Pass {
     double *to;
     int64_t count, each; /* keys in all, and in a part */
     int shift;
-    int64_t (*places)[DIGITS]; /* for each part */
+    int (*counts)[DIGITS]; /* for each part */
+    int64_t (*places)[DIGITS];
 };
 
 /* The lanes whose digit is the same as this one's. */
@@ -41,9 +42,12 @@ static __global__ void walk_part(Pass pass)
     __syncwarp();
 
     const int64_t end = min(pass.count, (blockIdx.x + 1) * pass.each);
+    const auto key_at = [&](int64_t i) { return i < end ? pass.from[i] : 0; };
+    double upcoming = key_at(blockIdx.x * pass.each + lane);
     for (int64_t first = blockIdx.x * pass.each; first < end; first += WARP) {
         const bool present = first + lane < end;
-        const double key = present ? pass.from[first + lane] : 0;
+        const double key = upcoming;
+        upcoming = key_at(first + WARP + lane); /* on its way while this one is placed */
         const int digit = (ordered(key) >> pass.shift) % DIGITS;
         const unsigned same = lanes_like(digit, present), before = same & ((1u << lane) - 1);
         if (MOVE && present)
@@ -54,26 +58,27 @@ static __global__ void walk_part(Pass pass)
         __syncwarp();
     }
     for (int digit = lane; !MOVE && digit < DIGITS; digit += WARP)
-        pass.places[blockIdx.x][digit] = next[digit];
+        pass.counts[blockIdx.x][digit] = next[digit];
 }
 
 /* A thread for each digit. Keys go in the order of their digits, and then of their parts. */
-static __global__ void counts_to_places(int64_t (*places)[DIGITS], int parts)
+static __global__ void counts_to_places(const int (*__restrict__ counts)[DIGITS],
+                                        int64_t (*__restrict__ places)[DIGITS], int parts)
 {
     __shared__ int64_t totals[DIGITS];
     const int digit = threadIdx.x;
     int64_t total = 0, place = 0;
+#pragma unroll 32
     for (int part = 0; part < parts; part++)
-        total += places[part][digit];
+        total += counts[part][digit];
     totals[digit] = total;
     __syncthreads();
     for (int lower = 0; lower < digit; lower++)
         place += totals[lower];
-#pragma unroll 16
+#pragma unroll 32
     for (int part = 0; part < parts; part++) {
-        const int64_t count = places[part][digit];
         places[part][digit] = place;
-        place += count;
+        place += counts[part][digit];
     }
 }
 
@@ -86,19 +91,25 @@ static void run(task *task)
 {
     double *buffer[] = {keys_of(task), (double *)task->scratch};
     const int parts = parts_of(task);
+    const auto places = (int64_t(*)[DIGITS])(buffer[1] + key_room(task));
+    const int64_t count = key_count(task), each = round_up(ceil_div(count, parts), WARP);
     for (int byte = 0; byte < 8; byte++) {
-        const Pass pass = {buffer[byte % 2],  buffer[1 - byte % 2],
-                           key_count(task),   round_up(ceil_div(key_count(task), parts), WARP),
-                           byte * DIGIT_BITS, (int64_t(*)[DIGITS])(buffer[1] + key_room(task))};
+        const Pass pass = {buffer[byte % 2],
+                           buffer[1 - byte % 2],
+                           count,
+                           each,
+                           byte * DIGIT_BITS,
+                           (int(*)[DIGITS])(places + parts),
+                           places};
         walk_part<false><<<parts, WARP, 0, task_stream(task)>>>(pass);
-        counts_to_places<<<1, DIGITS, 0, task_stream(task)>>>(pass.places, parts);
+        counts_to_places<<<1, DIGITS, 0, task_stream(task)>>>(pass.counts, places, parts);
         walk_part<true><<<parts, WARP, 0, task_stream(task)>>>(pass);
     }
 }
 
 static size_t scratch(const task *task)
 {
-    return copy_of_keys(task) + parts_of(task) * sizeof(int64_t[DIGITS]);
+    return copy_of_keys(task) + parts_of(task) * DIGITS * (sizeof(int) + sizeof(int64_t));
 }
 
 VARIANT(cuda, sort, radix) = {
