@@ -4,11 +4,9 @@
 
 #include "world.h"
 
-bool crowded;
-
 int wait_for_all(int count, MPI_Request requests[], MPI_Status statuses[])
 {
-    if (!crowded)
+    if (!team.crowded)
         return PMPI_Waitall(count, requests, statuses);
     int done, error;
     while (!(error = PMPI_Testall(count, requests, &done, statuses)) && !done)
@@ -19,15 +17,15 @@ int wait_for_all(int count, MPI_Request requests[], MPI_Status statuses[])
 int wait_for(MPI_Request *request, MPI_Status *status)
 {
     MPI_Status unwanted;
-    return crowded ? wait_for_all(1, request, status == MPI_STATUS_IGNORE ? &unwanted : status)
-                   : PMPI_Wait(request, status);
+    return team.crowded ? wait_for_all(1, request, status == MPI_STATUS_IGNORE ? &unwanted : status)
+                        : PMPI_Wait(request, status);
 }
 
 int send_and_receive(const void *out, int out_count, MPI_Datatype out_type, int to, int out_tag,
                      void *in, int in_count, MPI_Datatype in_type, int from, int in_tag,
                      MPI_Comm comm, MPI_Status *status)
 {
-    if (!crowded)
+    if (!team.crowded)
         return PMPI_Sendrecv(out, out_count, out_type, to, out_tag, in, in_count, in_type, from,
                              in_tag, comm, status);
     MPI_Request sending, receiving;

@@ -1,7 +1,9 @@
 /* The team of all ranks. */
 #include "world.h"
 
+#include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "driver/machine.h"
 #include "driver/status.h"
@@ -9,6 +11,16 @@
 static MPI_Comm node, working = MPI_COMM_NULL;
 
 static void *room_to_move; /* taken at the start, so that a move cannot fail on one rank */
+
+/* A job's cpuset or a container may have far fewer than the node. */
+static int cpus_of_node(void)
+{
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable))
+        memset(&usable, 0xff, sizeof usable);
+    MPI_Allreduce(MPI_IN_PLACE, &usable, sizeof usable, MPI_BYTE, MPI_BOR, node);
+    return (int)min64(CPU_COUNT(&usable), machine()->cpus_online);
+}
 
 static int join(void)
 {
@@ -20,7 +32,7 @@ static int join(void)
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &team.ranks_on_node);
     team.threads = 1;
-    crowded = team.ranks_on_node > machine()->cpus_online;
+    team.crowded = team.ranks_on_node > cpus_of_node();
 
     if (team.ranks == 1 && launch.variable)
         return fail(BAD_INPUT,

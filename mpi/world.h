@@ -14,7 +14,6 @@ MPI_Comm first_ranks(int ranks);
 void barrier(MPI_Comm comm);
 
 /* MPI_Waitall, MPI_Wait and MPI_Sendrecv, giving up the CPU meanwhile if the node is `crowded`. */
-extern bool crowded;
 int wait_for_all(int count, MPI_Request requests[], MPI_Status statuses[]);
 int wait_for(MPI_Request *request, MPI_Status *status);
 int send_and_receive(const void *out, int out_count, MPI_Datatype out_type, int to, int out_tag,

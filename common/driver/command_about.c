@@ -66,15 +66,13 @@ int command_help(const struct options *options)
     const char *name = backend.program;
     printf("%s: %s\n\nUsage:\n", name, backend.summary);
     printf("  %s PROBLEM [options]   run, time and check a problem\n", name);
-    printf(
-        "  %s PROBE [options]     measure the machine; takes --repeat (5), --format and --record\n",
-        name);
+    printf("  %s PROBE [options]     measure the machine\n", name);
     printf("  %s check [PROBLEM]     test variants on awkward shapes\n", name);
     printf("  %s list [PROBLEM]      show the variants and their knobs\n", name);
     printf("  %s info                show the machine and the build\n", name);
     printf("  %s --help | --version\n", name);
     puts("\nOptions (comma lists run every combination):");
-    print_options();
+    print_options(options->probe);
     for (const struct problem *p = next_problem(NULL); p; p = next_problem(p))
         if (wanted(options, p))
             print_problem(p);

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "driver/commands.h"
-#include "driver/machine.h"
 #include "driver/record.h"
 #include "driver/team.h"
 #include "probes/probe.h"
@@ -64,7 +63,7 @@ int command_probe(const struct options *options)
                     probe->name, probe->least_ranks, team.ranks, probe->least_ranks,
                     backend.program, probe->name);
     if (oversubscribed(1))
-        warning("%d ranks share a node's %d CPUs, so these times are not the machine's best",
-                team.ranks_on_node, machine()->cpus_online);
+        warning("%d ranks on a node share fewer CPUs, so these times are not the machine's",
+                team.ranks_on_node);
     return (status = records_open(options)) ? status : probe->run(&probing);
 }

@@ -51,8 +51,8 @@ static void warn_of_crowding(const struct sweep *sweep)
                       .text
                 : "");
     else if (oversubscribed(threads))
-        warning("%d workers share a node's %d CPUs, so their times will not show scaling",
-                threads * team.ranks_on_node, online);
+        warning("%d workers on a node share fewer CPUs, so their times will not show scaling",
+                threads * team.ranks_on_node);
 }
 
 static int run_sweep(const struct options *options, const struct sweep *sweep)

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "driver/label.h"
+
 static const char NOT_A_COUNT[] = "it is not a whole number, such as 4096, 1e6 or 2^24";
 static const char TOO_LARGE[] = "it is too large";
 
@@ -85,19 +87,25 @@ const char *parse_count(const char *text, uint64_t *count)
 
 const char *parse_bytes(const char *text, uint64_t *bytes)
 {
-    static const char units[] = "KMG";
-    const char *fault = take_count(&text, bytes);
-    const char *unit = !fault && *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
-    bool overflow = false;
-    if (fault)
+    static const char units[] = "KMG",
+                      fault[] = "it is not a number of bytes, such as 4096, 1e6, 64K or 1.5GiB";
+    const size_t length = strcspn(text, "KMGBkmgb");
+    const char *unit = text[length] ? strchr(units, toupper((unsigned char)text[length])) : NULL;
+    const char *rest =
+        text + length + (unit ? 1 + (tolower((unsigned char)text[length + 1]) == 'i') : 0);
+    const int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    const struct label number = label("%.*s", (int)length, text);
+    if (*rest && strcasecmp(rest, "B") != 0)
         return fault;
-    if (unit) {
-        multiply(bytes, 1024, unit - units + 1, &overflow);
-        text += 1 + (text[1] == 'i' || text[1] == 'I');
-    }
-    if (*text && strcasecmp(text, "B") != 0)
-        return "it is not a number of bytes, such as 4096, 1e6, 64K or 2GiB";
-    return overflow ? TOO_LARGE : NULL;
+    if (!parse_count(number.text, bytes))
+        return __builtin_mul_overflow(*bytes, UINT64_C(1) << shift, bytes) ? TOO_LARGE : NULL;
+
+    double fraction;
+    if (!unit || parse_real(number.text, &fraction) || fraction < 0 ||
+        ldexp(fraction, shift) >= 0x1p63)
+        return fault;
+    *bytes = (uint64_t)llround(ldexp(fraction, shift));
+    return NULL;
 }
 
 const char *parse_shape(const char *text, struct shape *shape)

@@ -8,7 +8,8 @@
 /* 4096, 1e6, 2.5e3 or 2^24; exactly, so 1.5 is refused rather than rounded. */
 const char *parse_count(const char *text, uint64_t *count);
 
-/* A count, perhaps with B, or K, M or G and then iB or B. Those are all powers of 1024. */
+/* A count, perhaps with B, or K, M or G and then iB or B. Those are powers of 1024, and may follow
+ * a fraction. */
 const char *parse_bytes(const char *text, uint64_t *bytes);
 
 struct shape {

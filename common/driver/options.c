@@ -224,7 +224,7 @@ static const struct option {
     {"output", "F.npy", RUN, false, take_output, "write the result, once it has passed its check"},
     {"snapshot-every", "N", RUN, false, take_snapshot_every, "also write F-000100.npy and so on"},
     {"repeat", "N", RUN | PROBING, false, take_repeat,
-     "timed runs (3, or fewer if they pass a second)"},
+     "timed runs (3, or fewer if they pass a second; 5 for a probe)"},
     {"warmup", "N", RUN, false, take_warmup, "untimed runs before those (0)"},
     {"check", "MODE", RUN, false, take_check, "auto (samples a long run), full or off"},
     {"format", "FORMAT", ANY, false, take_format, "table, json (one object a line) or csv"},
@@ -232,10 +232,12 @@ static const struct option {
      "append the JSON lines to a file too"},
 };
 
-void print_options(void)
+void print_options(bool of_probes)
 {
     for (int i = 0; i < COUNT_OF(table); i++)
-        printf("  %-20s %s\n", label("--%s %s", table[i].name, table[i].value).text, table[i].help);
+        if (!of_probes || table[i].commands & PROBING)
+            printf("  %-20s %s\n", label("--%s %s", table[i].name, table[i].value).text,
+                   table[i].help);
 }
 
 static int take_parameter(struct options *options, const char *name, const char *text)

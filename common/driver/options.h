@@ -61,6 +61,6 @@ struct options {
 int parse_options(int argc, char **argv, struct options *options);
 
 /* A line of --help for each option. */
-void print_options(void);
+void print_options(bool of_probes);
 
 #endif

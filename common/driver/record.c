@@ -22,7 +22,8 @@ const char *outcome_name(enum outcome outcome)
 
 bool oversubscribed(int threads)
 {
-    return threads > team.cpus || threads * team.ranks_on_node > machine()->cpus_online;
+    return team.crowded || threads > team.cpus ||
+           threads * team.ranks_on_node > machine()->cpus_online;
 }
 
 double rate_with_transfer(const struct measurement *m)

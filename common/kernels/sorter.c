@@ -14,20 +14,26 @@ enum {
     RUNS_AHEAD = 2,
 };
 
+int pl_most_buckets(const struct task *task)
+{
+    const int64_t block = task->knob[KNOB_BLOCK], n = task->size[X];
+    /* Every rank must reach the same number, even if their threads differ. */
+    const int64_t workers = task->ranks > 1 ? 4 * (int64_t)task->ranks : task->threads;
+    const int64_t wanted = max64(n / block, BUCKETS_PER_WORKER * workers);
+    const int64_t largest_sample = n / task->ranks / 16;
+    const int64_t most = min64(block / SHORTEST_RUN, largest_sample / SAMPLES_PER_BUCKET);
+    return (int)max64(1, min64(min64(wanted, most), MOST_BUCKETS));
+}
+
 struct sorter pl_sorter(const struct task *task, struct arena *arena)
 {
     static const struct sort_kernels *const kernels[ISA_COUNT] = ISA_TABLE(&pl_sort_kernels);
-    const int64_t block = task->knob[KNOB_BLOCK], n = task->size[X], room = key_room(task);
-    /* Every rank must reach the same number of buckets, even if their threads differ. */
-    const int64_t workers = task->ranks > 1 ? 4 * (int64_t)task->ranks : task->threads;
-    const int64_t wanted = max64(n / block, BUCKETS_PER_WORKER * workers);
-    const int64_t most = min64(block / SHORTEST_RUN, n / task->ranks / 16 / SAMPLES_PER_BUCKET);
-
+    const int64_t block = task->knob[KNOB_BLOCK], room = key_room(task);
     struct sorter sorter = {
         .kernels = kernels[task->isa],
         .isa = task->isa,
         .threads = (int)max64(1, min64(task->threads, room / block)),
-        .most_buckets = (int)max64(1, min64(min64(wanted, most), MOST_BUCKETS)),
+        .most_buckets = pl_most_buckets(task),
         .block = block,
     };
     sorter.copy = CARVE(arena, double, room);

@@ -52,6 +52,8 @@ static inline int64_t *piece_starts(const struct dealt *dealt, int64_t piece)
     return dealt->starts + piece * (dealt->buckets.count + 1);
 }
 
+int pl_most_buckets(const struct task *task);
+
 /* Plans for the task's keys on all its ranks, and takes its memory from the arena. */
 struct sorter pl_sorter(const struct task *task, struct arena *arena);
 

@@ -21,7 +21,9 @@ double sort_for_median(double *values, int count)
 struct message_model fit_messages(const int64_t *bytes, const double *seconds, int count)
 {
     double uu = 0, uv = 0, vv = 0, u1 = 0, v1 = 0;
+    int64_t shortest = INT64_MAX, longest = 0;
     for (int i = 0; i < count; i++) {
+        shortest = min64(shortest, bytes[i]), longest = max64(longest, bytes[i]);
         const double u = 1 / seconds[i], v = (double)bytes[i] / seconds[i];
         uu += u * u, uv += u * v, vv += v * v, u1 += u, v1 += v;
     }
@@ -35,8 +37,9 @@ struct message_model fit_messages(const int64_t *bytes, const double *seconds, i
     else if (latency < 0)
         latency = 0, per_byte = v1 / vv;
 
-    struct message_model model = {latency > 0 ? latency : NAN, per_byte > 0 ? 1 / per_byte : NAN,
-                                  -1};
+    /* A term that is never the larger one is fitted to noise. */
+    struct message_model model = {latency >= per_byte * (double)shortest ? latency : NAN,
+                                  per_byte * (double)longest >= latency ? 1 / per_byte : NAN, -1};
     for (int i = 0; i < count; i++) {
         const double error = fabs((latency + per_byte * (double)bytes[i]) / seconds[i] - 1);
         if (error > model.worst_error)
@@ -61,6 +64,8 @@ struct plateau find_plateau(const int64_t *grids, int grid_count, const int64_t 
                 min64(plateau.threads, grids[i / block_count] * blocks[i % block_count]);
             plateau.block = min64(plateau.block, blocks[i % block_count]);
         }
+    for (int i = 0; i < grid_count * block_count; i++)
+        plateau.reached |= grids[i / block_count] * blocks[i % block_count] >= 2 * plateau.threads;
     return plateau;
 }
 

@@ -21,6 +21,7 @@ struct plateau {
     int64_t best_grid, best_block;
     int64_t threads; /* the fewest that come within PLATEAU of the best */
     int64_t block;   /* and the smallest block that does */
+    bool reached;    /* twice as many threads were tried */
 };
 #define PLATEAU 0.9
 struct plateau find_plateau(const int64_t *grids, int grid_count, const int64_t *blocks,

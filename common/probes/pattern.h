@@ -21,7 +21,8 @@ static inline bool has_pattern(const char *bytes, int64_t count, uint64_t key)
 {
     for (int64_t i = 0; i < count; i += 8) {
         const uint64_t word = random_bits(key, i) | 0x0101010101010101u;
-        if (i + 8 <= count ? memcmp(bytes + i, &word, 8) : memcmp(bytes + i, &word, count - i))
+        if (i + 8 <= count ? memcmp(bytes + i, &word, 8) != 0
+                           : memcmp(bytes + i, &word, count - i) != 0)
             return false;
     }
     return true;

@@ -175,27 +175,35 @@ int conclude(const probing *probing, const std::vector<trial_launch> &trials, in
                                                 probing->repeat),
                            b = answer_coherence(trials.data(), trials.size(), NO_RETRY,
                                                 probing->repeat);
-    const field fields[MAX_FIELDS] = {
-        {"no_failure_threads", (double)a.threads}, {"no_failure_grid", (double)a.grid},
-        {"no_failure_block", (double)a.block},     {"no_retry_threads", (double)b.threads},
-        {"no_retry_grid", (double)b.grid},         {"no_retry_block", (double)b.block},
-        {"resident_threads", (double)predicted},   {"configurations", (double)trials.size()},
-        {"launches", (double)probing->repeat}};
+    const series *option = probing->option;
+    const bool exhaustive = !option[GRIDS].given && !option[BLOCKS].given && !option[QUICK].given;
+    const field fields[MAX_FIELDS] = {{"no_failure_threads", (double)a.threads},
+                                      {"no_failure_grid", (double)a.grid},
+                                      {"no_failure_block", (double)a.block},
+                                      {"no_retry_threads", (double)b.threads},
+                                      {"no_retry_grid", (double)b.grid},
+                                      {"no_retry_block", (double)b.block},
+                                      {"resident_threads", (double)predicted},
+                                      {"configurations", (double)trials.size()},
+                                      {"launches", (double)probing->repeat},
+                                      {"sweep", 0, exhaustive ? "exhaustive" : "sampled"}};
     cudaDeviceProp gpu;
     cudaGetDeviceProperties(&gpu, 0);
-    return probe_conclude(probing, fields,
-                          "On %s, of %zu configurations, each of which had to pass %d "
-                          "launches:\n(1) The largest with no failure: %s\n"
-                          "(2) The largest with no failure and no retry: %s\n"
-                          "The occupancy API predicts that %lld threads can be resident at once. A "
-                          "larger launch can pass only if "
-                          "blocks end in time to make room for those that others wait for. CUDA "
-                          "guarantees neither answer: blocks "
-                          "must be able to run in any order, even one at a time. Only a "
-                          "cooperative launch promises that they are "
-                          "all resident, and nothing promises that a first read succeeds.",
-                          gpu.name, trials.size(), probing->repeat, answer_label(a).text,
-                          answer_label(b).text, (long long)predicted);
+    return probe_conclude(
+        probing, fields,
+        "On %s, of %zu configurations, each of which had to pass %d "
+        "launches:\n(1) The largest with no failure: %s\n"
+        "(2) The largest with no failure and no retry: %s\n"
+        "%sThe occupancy API predicts that %lld threads can be resident at once. A "
+        "larger launch can pass only if "
+        "blocks end in time to make room for those that others wait for. CUDA "
+        "guarantees neither answer: blocks "
+        "must be able to run in any order, even one at a time. Only a "
+        "cooperative launch promises that they are "
+        "all resident, and nothing promises that a first read succeeds.",
+        gpu.name, trials.size(), probing->repeat, answer_label(a).text, answer_label(b).text,
+        exhaustive ? "" : "This was a sample: the whole sweep may find larger ones.\n",
+        (long long)predicted);
 }
 
 int run(const probing *probing)

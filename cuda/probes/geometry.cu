@@ -79,16 +79,17 @@ int run(const probing *probing)
     const plateau top = find_plateau(grids.at, grids.count, blocks.at, blocks.count, rates.data());
     const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount);
     const field fields[MAX_FIELDS] = {{"best_gb_per_s", top.best},
-                                      {"level_threads", (double)top.threads},
-                                      {"level_block", (double)top.block}};
+                                      {"level_threads", top.reached ? (double)top.threads : NAN},
+                                      {"level_block", top.reached ? (double)top.block : NAN}};
+    const struct label level = label(
+        "Speed levels off, to within %.0f%% of that, at %lld threads: %.0f for each of the %d "
+        "multiprocessors. The smallest blockDim that gets there is %d.",
+        100 * (1 - PLATEAU), (long long)top.threads, (double)top.threads / multiprocessors,
+        multiprocessors, (int)top.block);
     return probe_conclude(
-        probing, fields,
-        "The best rate is %s GB/s, with gridDim %d and blockDim %d. Speed levels off, to within "
-        "%.0f%% of that, at %lld threads: %.0f for each of the %d multiprocessors. The smallest "
-        "blockDim that gets there is %d.",
-        rounded_label(top.best).text, (int)top.best_grid, (int)top.best_block, 100 * (1 - PLATEAU),
-        (long long)top.threads, (double)top.threads / multiprocessors, multiprocessors,
-        (int)top.block);
+        probing, fields, "The best rate is %s GB/s, with gridDim %d and blockDim %d. %s",
+        rounded_label(top.best).text, (int)top.best_grid, (int)top.best_block,
+        top.reached ? level.text : "It takes larger launches to see where speed levels off.");
 }
 
 } // namespace

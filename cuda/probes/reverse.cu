@@ -121,13 +121,15 @@ int run(const probing *probing)
     }
     const field fields[MAX_FIELDS] = {{"on_write_over_in_tile", found.on_write / found.in_tile},
                                       {"coalescing_gain", found.best / found.worst}};
-    return probe_conclude(
-        probing, fields,
-        "With %lld elements, reversing on the write runs at %.2f times the rate of reversing in "
-        "the "
-        "tile; both touch the same sectors. A stride of %d is %s times as fast as a stride of %d.",
-        (long long)most, fields[0].number, found.best_stride, rounded_label(fields[1].number).text,
-        found.worst_stride);
+    const struct label strides =
+        label(" A stride of %d is %s times as fast as a stride of %d.", found.best_stride,
+              rounded_label(fields[1].number).text, found.worst_stride);
+    return probe_conclude(probing, fields,
+                          "With %lld elements, reversing on the write runs at %.2f times the rate "
+                          "of reversing in the "
+                          "tile; both touch the same sectors.%s",
+                          (long long)most, fields[0].number,
+                          found.best_stride == found.worst_stride ? "" : strides.text);
 }
 
 } // namespace

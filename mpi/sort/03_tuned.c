@@ -29,14 +29,15 @@ struct room {
 
 static struct room room_in(struct arena *arena, const struct task *task)
 {
-    struct room room = {pl_sorter(task, arena)};
-    const int buckets = room.sorter.most_buckets;
+    const int buckets = pl_most_buckets(task);
+    struct room room;
     room.exchange = exchange_in(arena, task->ranks);
     room.split = split_in(arena, task->ranks);
     room.bucket_starts = CARVE(arena, int64_t, buckets);
     room.on_boundary = CARVE(arena, bool, buckets);
     room.most_own = 4 * (buckets / task->ranks + 1);
     room.own_starts = CARVE(arena, int64_t, task->ranks * (room.most_own + 1));
+    room.sorter = pl_sorter(task, arena);
     return room;
 }
 

@@ -40,8 +40,12 @@ static double time_sweeps(const void *context, int64_t times)
     const struct streams *s = context;
     const double start = wall_seconds();
 #pragma omp parallel num_threads(s->threads)
-    for (int64_t i = 0; i < times; i++)
+    for (int64_t i = 0; i < times; i++) {
         sweep_for[s->isa](s->arrays[omp_get_thread_num()], s->length, s->kernel, 1);
+        if (s->threads > team.cpus) { /* or each would work from the cache for its time slice */
+#pragma omp barrier
+        }
+    }
     return wall_seconds() - start;
 }
 
@@ -149,7 +153,7 @@ PROBE(bandwidth) = {
     .name = "bandwidth",
     .summary = "copy and triad against working set and threads: the memory roof",
     .run = run,
-    .options = {{"size", "bytes in all arrays of all threads", OPTION_BYTES, 1, INT64_C(1) << 46,
+    .options = {{"size", "bytes in all arrays of all threads", OPTION_BYTES, 1024, INT64_C(1) << 46,
                  1 << 14, 1 << 30, 4},
                 THREADS_OPTION},
 };

@@ -17,9 +17,11 @@ static inline int thread_counts(struct series *counts)
     for (int64_t threads = 1; !counts->given && threads < 2 * (int64_t)team.threads; threads *= 2)
         counts->at[counts->count++] = min64(threads, team.threads);
     const int64_t most = largest_of(counts);
-    if (most > omp_get_thread_limit())
-        return fail(BAD_INPUT, "--threads %d: OpenMP's limit here is %d", (int)most,
-                    omp_get_thread_limit());
+    int granted = 0;
+#pragma omp parallel num_threads(min64(most, omp_get_thread_limit())) reduction(+ : granted)
+    granted++;
+    if (granted < most)
+        return fail(BAD_INPUT, "--threads %d: OpenMP gives only %d here", (int)most, granted);
     if (most > team.cpus)
         warning("%d threads share %d usable CPUs, so their rates will not scale", (int)most,
                 team.cpus);

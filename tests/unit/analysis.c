@@ -24,6 +24,9 @@ static void messages(void)
     EXPECT(fabs(model.latency / 2e-6 - 1) < 0.05 && fabs(model.bandwidth / 5e9 - 1) < 0.05);
     EXPECT(model.worst_bytes == 1 << 13 && model.worst_error > 0.1);
 
+    EXPECT(isnan(fit_messages(bytes + 1, noisy + 1, 5).bandwidth));
+    EXPECT(isnan(fit_messages(bytes + 22, noisy + 22, 5).latency));
+
     /* One size, a time that falls with the size, and one that grows too fast for any latency. */
     EXPECT(isnan(fit_messages(bytes, exact, 1).latency));
     EXPECT(isnan(fit_messages((const int64_t[]){8, 8}, (const double[]){1, 2}, 2).bandwidth));
@@ -45,7 +48,8 @@ static void plateau(void)
     }
     rates[12 * BLOCKS + 8] = 165;
     const struct plateau top = find_plateau(powers, GRIDS, powers, BLOCKS, rates);
-    EXPECT(top.threads == 16384 && top.block == 64);
+    EXPECT(top.threads == 16384 && top.block == 64 && top.reached);
+    EXPECT(!find_plateau(powers, 4, powers, BLOCKS, rates).reached);
     EXPECT(top.best == 165 && top.best_grid == 4096 && top.best_block == 256);
 }
 
