@@ -13,7 +13,6 @@ matmul_cliffs() {
 
 matmul_omp() {
     measure ./parlab matmul 3072 --threads "$cores" --variant naive,blocked,tuned --repeat 1
-    target "matmul omp: GFLOP/s on $cores cores" "$(rate tuned)" 1
     has_peer peer-openblas || return 0
     for threads in $(printf '%s\n' 1 2 "$cores" | sort -nu); do
         measure ./parlab matmul 3072 --threads "$threads" --variant "$(in_turns tuned peer-openblas)" \

@@ -31,7 +31,7 @@ devito() {
 diffusion_omp() {
     set -- ./parlab diffusion --threads "$cores" --repeat 3
     measure "$@" --variant naive --steps 200 --repeat 1
-    measure "$@" --variant simd,tuned --steps 200
+    measure "$@" --variant "$(in_turns simd tuned)" --steps 200 --repeat 1
     target "diffusion omp: GCell/s on $cores cores" "$(rate tuned)" 1
     target "diffusion omp: tuned / simd" "$(rate tuned)" "$(rate simd)" 5
     devito diffusion 8192 200
@@ -76,7 +76,7 @@ jacobi_cliff() {
 jacobi_omp() {
     set -- ./parlab jacobi --steps 100 --threads "$cores" --repeat 3
     measure "$@" --size 512 --variant naive,tiled --repeat 1
-    measure "$@" --size 512 --variant simd,tuned
+    measure "$@" --size 512 --variant "$(in_turns simd tuned)" --repeat 1
     target "jacobi omp: GCell/s on $cores cores" "$(rate tuned)" 1
     least=2.5
     [ "$cores" -lt 16 ] || least=3.5

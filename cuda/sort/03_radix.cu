@@ -3,9 +3,9 @@
  * What changed: no comparisons. Each of eight passes orders the keys by one byte, and keeps the
  * order of those that agree in it. A warp counts the digits in its part of the keys; a prefix sum
  * turns the counts into places; the warp then moves its keys there, 32 at a time and in order.
- * What limits it: the 32 keys go to about as many different sectors, so stores do not coalesce. A
- * library's radix sort first orders each tile in shared memory, and is then held by its 8 passes.
- */
+ * What limits it: the 32 keys go to about as many different sectors, so stores do not coalesce; and
+ * a warp for each part makes too few to hide the latency. A library's radix sort first orders each
+ * tile in shared memory, and is then held by its 8 passes. */
 #include "ordered.cuh"
 #include "problems/sort/sort.h"
 
