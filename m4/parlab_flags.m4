@@ -24,12 +24,13 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
      AC_MSG_ERROR([parlab needs GCC or Clang on a 64-bit machine; see config.log])])
 CFLAGS=$parlab_cflags
 
-# Stencils must round exactly as written, even under -Ofast or -march=native. The last flag changes
-# no value; without it, Clang takes the second to forbid vectorising.
+# Stencils must round exactly as written, even under -Ofast or -march=native. Clang's -fno-fast-math
+# is enough for it: it takes GCC's further flag to forbid vectorising.
 AC_MSG_CHECKING([for flags that keep arithmetic exact])
-PARLAB_KEEP_FLAGS([EXACT_CFLAGS], [-fno-fast-math -fno-unsafe-math-optimizations
-    -fno-associative-math -fno-finite-math-only -fsigned-zeros -ffp-contract=off -mfpmath=sse
-    -fno-trapping-math])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int is_clang = __clang__;]])], [parlab_for_gcc=],
+                  [parlab_for_gcc=-fno-unsafe-math-optimizations])
+PARLAB_KEEP_FLAGS([EXACT_CFLAGS], [-fno-fast-math $parlab_for_gcc -fno-associative-math
+    -fno-finite-math-only -fsigned-zeros -ffp-contract=off -mfpmath=sse -fno-trapping-math])
 AC_MSG_RESULT([$EXACT_CFLAGS])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])

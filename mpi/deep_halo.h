@@ -1,7 +1,7 @@
 /* The time loop of the tuned stencils: one exchange of deep halos per pass of the tile kernels.
  * Nothing overlaps the exchange. Nearly every tile reads some halo, and MPI packs a strided message
- * only while its sender is inside an MPI call, so a rank that computed would stall its neighbours.
- */
+ * only while its sender is inside an MPI call, so a rank that computed would stall
+ * its neighbours. */
 #ifndef PARLAB_DEEP_HALO_H
 #define PARLAB_DEEP_HALO_H
 

@@ -13,8 +13,8 @@ enum { CACHE_LINE = 64 };
 void *pl_allocate(size_t bytes, int colour);
 void pl_release(void *memory);
 
-/* Divides a variant's scratch. The same calls on an arena that is `measuring` add up what it needs.
- */
+/* Divides a variant's scratch. The same calls on an arena that is `measuring` add up what
+ * it needs. */
 struct arena {
     void *memory;
     size_t used;

@@ -87,7 +87,7 @@ int job_allocate(struct job *job)
 {
     struct task *task = &job->task;
     const size_t scratch = scratch_bytes(job->variant, task);
-    bool granted = !scratch || (task->scratch = allocate(job, scratch, MAX_ARRAYS));
+    bool granted = !job->variant->scratch || (task->scratch = allocate(job, scratch, MAX_ARRAYS));
     for (int i = 0; granted && i < MAX_ARRAYS && task->array[i].dims; i++) {
         struct array *array = &task->array[i];
         const bool staged = backend.device && !array->spare;

@@ -26,8 +26,8 @@ static size_t stem_length(const char *path)
     return length >= 4 && !strcasecmp(path + length - 4, ".npy") ? length - 4 : length;
 }
 
-/* A run that starts from one of its own frames numbers on from it, and so keeps the earlier ones.
- */
+/* A run that starts from one of its own frames numbers on from it, and so keeps the
+ * earlier ones. */
 static int64_t first_step(const struct job *job)
 {
     const char *output = base_name(job->options->output);

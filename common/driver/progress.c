@@ -1,5 +1,5 @@
-/* A variant owns its time loop and prints nothing, so a thread that mostly sleeps draws the line.
- */
+/* A variant owns its time loop and prints nothing, so a thread that mostly sleeps draws
+ * the line. */
 #include "driver/progress.h"
 
 #include <pthread.h>

@@ -149,8 +149,8 @@ static int make_room(struct sweep *sweep)
     return DONE;
 }
 
-/* Ranks that read different files, or got different arguments, would wait for each other forever.
- */
+/* Ranks that read different files, or got different arguments, would wait for each
+ * other forever. */
 static int same_on_every_rank(const struct job *job)
 {
     const struct task *task = &job->task;
@@ -170,8 +170,8 @@ static int same_on_every_rank(const struct job *job)
                             mine.text, first.text));
 }
 
-/* A variant that `all` brought in is left out if it cannot run; one asked for by name is an error.
- */
+/* A variant that `all` brought in is left out if it cannot run; one asked for by name is
+ * an error. */
 static int add_job(struct sweep *sweep, struct job job, bool by_name)
 {
     int status = same_on_every_rank(&job);

@@ -2,8 +2,8 @@
  *
  * No call prints or exits, and arrays need no alignment beyond their type's. A call that is refused
  * leaves the arrays as they were. Results do not depend on the number of threads or on the caller's
- * floating-point mode, which is preserved. Different threads may work on different arrays at once.
- */
+ * floating-point mode, which is preserved. Different threads may work on different arrays
+ * at once. */
 #ifndef PARLAB_H
 #define PARLAB_H
 

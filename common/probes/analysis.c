@@ -69,8 +69,8 @@ struct plateau find_plateau(const int64_t *grids, int grid_count, const int64_t 
     return plateau;
 }
 
-/* Results need not be monotonic, so this is the largest of all that pass, whatever fails below it.
- */
+/* Results need not be monotonic, so this is the largest of all that pass, whatever fails
+ * below it. */
 static struct coherence_answer largest_passing(const struct trial_launch *trials, int64_t count,
                                                enum standard standard, int launches)
 {

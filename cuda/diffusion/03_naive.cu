@@ -3,8 +3,8 @@
  * What changed: threadIdx.x runs along a row, so a warp's accesses coalesce into whole sectors.
  * Launches on a stream run in order, which is the barrier between steps. The blocks overhang
  * the grid, so each thread tests its bounds.
- * What limits it: memory. A step reads and writes the whole grid, with five loads for each store.
- */
+ * What limits it: memory. A step reads and writes the whole grid, with five loads for
+ * each store. */
 #include "naive.cuh"
 #include "problems/diffusion/diffusion.h"
 

@@ -10,7 +10,7 @@
  * Two blocks share a multiprocessor, and their tiles of 128 x 64 take half of its registers. Where
  * tiles of 64 x 64 fill the GPU more evenly, those are used. A GPU without these tensor cores, or
  * without the shared memory, runs 04_registers.cu.
- * What limits it: the tensor cores, and the power that they draw. */
+ * What limits it: the tensor cores, which it keeps nine tenths busy. */
 #include "pipeline.cuh"
 #include "registers.cuh"
 

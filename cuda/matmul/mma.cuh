@@ -4,8 +4,8 @@
  * t + 4, column g of B, and columns 2t and 2t + 1 of C. Which of a tile's rows, terms and columns
  * those stand for is ours to choose. This choice makes every pair adjacent in memory:
  *
- *     rows 2g and 2g + 1;  terms 2t and 2t + 1;  column g / 2 + 4 (g % 2) of B;  t and t + 4 of C
- */
+ *     rows 2g and 2g + 1;  terms 2t and 2t + 1;  column g / 2 + 4 (g % 2) of B;  t and t + 4
+ * of C */
 #ifndef PARLAB_MATMUL_MMA_CUH
 #define PARLAB_MATMUL_MMA_CUH
 

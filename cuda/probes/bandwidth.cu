@@ -1,6 +1,6 @@
 /* The memory roof: copy (a = b) and triad (a = b + 3c), against the working set and the threads,
- * beside cudaMemcpy. A thread moves 16 bytes at a time, since the bytes in flight decide the rate.
- */
+ * beside cudaMemcpy. A thread moves 16 bytes at a time, since the bytes in flight decide
+ * the rate. */
 #include <algorithm>
 
 #include "gpu.cuh"

@@ -14,6 +14,12 @@ namespace finishing
 {
 
 constexpr int THREADS = 512, KEYS_EACH = 8, ROOM = THREADS * KEYS_EACH, BINS = ROOM;
+/* On a multiprocessor, which at compute capability 7.5 has room for only 1,024 threads. */
+#if __CUDA_ARCH__ == 750
+constexpr int BLOCKS = 2;
+#else
+constexpr int BLOCKS = 3;
+#endif
 constexpr int MERGED_EACH = KEYS_EACH | 1;
 constexpr int LONGEST_BIN = 32; /* whose keys are all compared with each other */
 
@@ -122,7 +128,7 @@ struct Buckets {
     const int64_t *starts;
 };
 
-static __global__ __launch_bounds__(THREADS, 3) void sort_buckets(Buckets all)
+static __global__ __launch_bounds__(THREADS, BLOCKS) void sort_buckets(Buckets all)
 {
     __shared__ Shelf shelf;
     int64_t count = all.count;

@@ -54,8 +54,8 @@ struct Splitters {
         return guide;
     }
 
-    /* A thread's keys are searched for together, so that their loads overlap. NaNs go the last way.
-     */
+    /* A thread's keys are searched for together, so that their loads overlap. NaNs go the
+     * last way. */
     template <int N>
     __device__ __forceinline__ void find(Guide guide, int ways, const double (&keys)[N],
                                          unsigned (&slot)[N]) const

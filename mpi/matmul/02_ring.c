@@ -2,9 +2,9 @@
  *
  * What changed: a rank has only some columns of A. They meet the same rows of B, and give part of
  * the sum for every element of the rank's C. It then passes them to the rank before it, and gets
- * the next rank's. Memory per rank now falls in step with the number of ranks. What limits it: the
- * whole of A still passes through every rank, however many there are, and nothing is computed
- * meanwhile. */
+ * the next rank's. Memory per rank now falls in step with the number of ranks.
+ * What limits it: the whole of A still passes through every rank, however many there are, and
+ * nothing is computed meanwhile. */
 #include "matmul/shares.h"
 
 /* Rank 0's panel is never narrower than another's. */

@@ -2,8 +2,9 @@
  *
  * Each rank sorts its keys. Then neighbours pair up, the even pairs and the odd pairs by turns:
  * they swap copies of their keys, and the lower rank keeps the smaller ones. After as many rounds
- * as there are ranks, the whole is sorted. What limits it: a key moves one rank a round, so every
- * rank merges and sends n keys in all, however many ranks there are. */
+ * as there are ranks, the whole is sorted.
+ * What limits it: a key moves one rank a round, so every rank merges and sends n keys in all,
+ * however many ranks there are. */
 #include <string.h>
 
 #include "problems/sort/quicksort.h"

@@ -55,8 +55,8 @@ static void run(struct task *task)
     double *keys = keys_of(task);
     quicksort(keys, count);
 
-    /* A short share counts as filled up with infinities, so that every sample stands for as much.
-     */
+    /* A short share counts as filled up with infinities, so that every sample stands for
+     * as much. */
     for (int64_t i = 0, at = 0; i < p; i++, at = i * each / p)
         room.samples[task->rank * p + i] = at < count
                                                ? (struct sample){keys[at], first_key(task) + at}

@@ -37,10 +37,12 @@ struct split {
 static inline struct split split_in(struct arena *arena, int ranks)
 {
     struct split split;
-    int64_t **columns[] = {&split.place, &split.low,  &split.high,
-                           &split.below, &split.ties, &split.ties_so_far};
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
-        *columns[i] = CARVE(arena, int64_t, ranks);
+    split.place = CARVE(arena, int64_t, ranks);
+    split.low = CARVE(arena, int64_t, ranks);
+    split.high = CARVE(arena, int64_t, ranks);
+    split.below = CARVE(arena, int64_t, ranks);
+    split.ties = CARVE(arena, int64_t, ranks);
+    split.ties_so_far = CARVE(arena, int64_t, ranks);
     return split;
 }
 

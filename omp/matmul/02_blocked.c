@@ -4,8 +4,8 @@
  * pair at a time. Three tiles of side T fit the cache, and give 2T^3 flops, so memory traffic falls
  * T times. The inner loop now runs from cache, which makes vector instructions worth having.
  * What limits it: two loads and a store for each multiply-add. Also, a tile's columns are far
- * apart, and where that distance is a large power of two they compete for the same few cache sets.
- */
+ * apart, and where that distance is a large power of two they compete for the same few
+ * cache sets. */
 #include "problems/matmul/matmul.h"
 
 static ALWAYS_INLINE void multiply_tiles(struct product p)

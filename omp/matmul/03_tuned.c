@@ -11,8 +11,8 @@
  *
  * The micro-kernel keeps its tile (24 x 8 under AVX-512) in registers for kc terms, so it issues
  * fewer loads than multiply-adds, and no stores. kernels/gemm.c has the loops, which all
- * instruction sets share, and kernels/gemm_tile.h the micro-kernel. What limits it: the
- * multiply-add units. */
+ * instruction sets share, and kernels/gemm_tile.h the micro-kernel.
+ * What limits it: the multiply-add units. */
 #include "kernels/gemm.h"
 
 static void run(struct task *task)

@@ -1,8 +1,8 @@
 /* The memory roof: copy (a = b) and triad (a = b + 3c), against the working set and the threads.
  *
  * Each thread has arrays of its own, which it touches first. Bytes are counted as the loop names
- * them. A CPU also reads each line before it writes it, so the memory moves half or a third more.
- */
+ * them. A CPU also reads each line before it writes it, so the memory moves half or a
+ * third more. */
 #include "core/memory.h"
 #include "driver/machine.h"
 #include "probes/teams.h"

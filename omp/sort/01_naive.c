@@ -3,8 +3,8 @@
  * The two sides of a partition are independent, so one becomes a task that any idle thread may
  * take. Below the cut-off, a task would cost more to make than it saves.
  * What limits it: the first partition runs on one thread, the next two on two, and so on. Those add
- * up to 2n steps of the n log2 n, so the speed-up stays below (log2 n) / 2 on any number of cores.
- */
+ * up to 2n steps of the n log2 n, so the speed-up stays below (log2 n) / 2 on any number
+ * of cores. */
 #include "problems/sort/quicksort.h"
 
 enum { KNOB_CUTOFF };

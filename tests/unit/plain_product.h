@@ -1,5 +1,5 @@
-/* Products of small whole numbers, which are exact in any order, with rows to spare in each matrix.
- */
+/* Products of small whole numbers, which are exact in any order, with rows to spare in
+ * each matrix. */
 #ifndef PARLAB_PLAIN_PRODUCT_H
 #define PARLAB_PLAIN_PRODUCT_H
 

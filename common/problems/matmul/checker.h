@@ -30,8 +30,8 @@ struct checker {
     struct label why;
 };
 
-/* The most by which two orders of adding can differ, for terms whose magnitudes add up to `size`.
- */
+/* The most by which two orders of adding can differ, for terms whose magnitudes add up
+ * to `size`. */
 static inline double rounding_bound(const struct checker *c, double size)
 {
     return (double)(c->job->task.size[SIZE_K] + 1) * (DBL_EPSILON * size + DBL_TRUE_MIN);
@@ -51,8 +51,8 @@ static inline int64_t load_panel(struct checker *c, int index, int64_t l)
     return box_extent(panel.held, along_k);
 }
 
-/* Adds a matrix times a vector, whose elements have their own magnitudes, to some rows of `sums`.
- */
+/* Adds a matrix times a vector, whose elements have their own magnitudes, to some rows
+ * of `sums`. */
 static inline void add_product(struct sums sums, const double *matrix, int64_t rows, int64_t stride,
                                int64_t columns, const double *vector, const double *magnitudes)
 {

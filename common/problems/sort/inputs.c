@@ -36,8 +36,8 @@ INPUT(normal)
     return sqrt(2 * exponential_key(key, 2 * i, n)) * cos(2 * M_PI * random_double(key, 2 * i + 1));
 }
 
-/* The whole number k comes with probability log(1 + 1/k) / log(n + 1), or nearly in step with 1/k.
- */
+/* The whole number k comes with probability log(1 + 1/k) / log(n + 1), or nearly in step
+ * with 1/k. */
 INPUT(zipf)
 {
     return floor(pow((double)n + 1, random_double(key, i)));
