@@ -6,11 +6,18 @@
 #include "driver/team.h"
 #include "problems/stencil_problem.h"
 
+/* The bits of magnitudes are in the same order as their values, with NaN above infinity. Unlike a
+ * maximum of floats, every compiler vectorises theirs. */
+union magnitude {
+    float value;
+    int32_t bits;
+};
+
 float largest_change(const struct array grid[2], int threads)
 {
     const struct box box = box_meet(grid->own, interior_of(grid));
     const int64_t count = box_extent(box, X);
-    float largest = 0;
+    int32_t largest = 0;
     (void)threads;
 #pragma omp parallel for collapse(2) num_threads(threads) reduction(max : largest)
     for (int64_t z = box.lo[Z]; z < box.hi[Z]; z++)
@@ -19,12 +26,12 @@ float largest_change(const struct array grid[2], int threads)
             const float *before = array_at(&grid[NEXT], box.lo[X], y, z);
 #pragma omp simd reduction(max : largest)
             for (int64_t x = 0; x < count; x++) {
-                const float change = fabsf(now[x] - before[x]);
-                const float size = change < INFINITY ? change : INFINITY; /* NaN too */
-                largest = size > largest ? size : largest;
+                const int32_t change = (union magnitude){fabsf(now[x] - before[x])}.bits;
+                largest = change > largest ? change : largest;
             }
         }
-    return largest;
+    const float change = (union magnitude){.bits = largest}.value;
+    return isnan(change) ? INFINITY : change;
 }
 
 int stencil_last_change(const struct job *job, double *change)

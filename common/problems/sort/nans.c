@@ -3,7 +3,7 @@
 
 #include "problems/sort/quicksort.h"
 
-/* By its bits, which vectorises on any CPU, and cannot trap on a signalling NaN. */
+/* By its bits, which cannot trap on a signalling NaN. */
 static inline int64_t is_nan(const double *key)
 {
     const uint64_t infinity = UINT64_C(0x7ff) << 52;
@@ -16,7 +16,7 @@ int64_t pl_nans_last(double *keys, int64_t count, int threads)
 {
     int64_t nans = 0;
     (void)threads;
-#pragma omp parallel for simd num_threads(threads) if (parallel : count > CHUNK_CELLS) reduction(+ : nans)
+#pragma omp parallel for num_threads(threads) if (count > CHUNK_CELLS) reduction(+ : nans)
     for (int64_t i = 0; i < count; i++)
         nans += is_nan(&keys[i]);
 
