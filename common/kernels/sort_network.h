@@ -7,7 +7,9 @@
  *     1  5  9 13        of two rows, and cost one minimum and one maximum. Only the few steps
  *     2  6 10 14        between far ranks have to move lanes.
  *     3  7 11 15
- */
+ *
+ * The rows stay in registers only if every loop is unrolled. Clang does that before it inlines, so
+ * the loops have constant bounds, and skip the turns that a smaller table lacks. */
 #include <string.h>
 
 enum { MOST_ROW_BITS = 4, MOST_ROWS = 1 << MOST_ROW_BITS, NETWORK_KEYS = MOST_ROWS * LANES };
@@ -30,9 +32,9 @@ SIMD_TARGET static ALWAYS_INLINE void compare_ranks(vec *row, int row_bits, int 
     const int rows = 1 << row_bits, row_xor = bits % rows, lane_xor = bits / rows;
     const int top_lane_bit = lane_xor & ~(lane_xor >> 1);
 #pragma GCC unroll 16
-    for (int i = 0; i < rows; i++) {
+    for (int i = 0; i < MOST_ROWS; i++) {
         const int j = i ^ row_xor;
-        if (j < i)
+        if (j < i || j >= rows)
             continue;
         const vec a = row[i], b = lane_xor ? swap_lanes(row[j], lane_xor) : row[j];
         if (i == j) {
@@ -49,7 +51,9 @@ SIMD_TARGET static ALWAYS_INLINE void compare_ranks(vec *row, int row_bits, int 
 SIMD_TARGET static ALWAYS_INLINE void sort_table(vec *row, int row_bits)
 {
 #pragma GCC unroll 8
-    for (int stage = 1; stage <= row_bits + LANE_BITS; stage++) {
+    for (int stage = 1; stage <= MOST_ROW_BITS + LANE_BITS; stage++) {
+        if (stage > row_bits + LANE_BITS)
+            continue;
         compare_ranks(row, row_bits, (1 << stage) - 1);
 #pragma GCC unroll 8
         for (int bit = MOST_ROW_BITS + LANE_BITS - 2; bit >= 0; bit--)
@@ -66,11 +70,13 @@ SIMD_TARGET static ALWAYS_INLINE void transpose_table(vec *row, int rows)
     for (int round = 0; round < LANE_BITS; round++) {
         vec mixed[MOST_ROWS];
 #pragma GCC unroll 16
-        for (int i = 0; i < rows; i++)
-            mixed[i] = alternate_lanes(row[2 * i % rows], row[2 * i % rows + 1], 2 * i >= rows);
+        for (int i = 0; i < MOST_ROWS; i++)
+            if (i < rows)
+                mixed[i] = alternate_lanes(row[2 * i % rows], row[2 * i % rows + 1], 2 * i >= rows);
 #pragma GCC unroll 16
-        for (int i = 0; i < rows; i++)
-            row[i] = mixed[i];
+        for (int i = 0; i < MOST_ROWS; i++)
+            if (i < rows)
+                row[i] = mixed[i];
     }
 }
 
@@ -81,15 +87,17 @@ SIMD_TARGET static ALWAYS_INLINE void sort_rows(double *to, const double *from, 
     const int rows = 1 << row_bits;
     vec row[MOST_ROWS];
 #pragma GCC unroll 16
-    for (int64_t i = 0; i < rows; i++)
-        row[i] = i < full ? load(from + i * LANES) : load_some(from + i * LANES, count - i * LANES);
+    for (int64_t i = 0; i < MOST_ROWS; i++)
+        if (i < rows)
+            row[i] =
+                i < full ? load(from + i * LANES) : load_some(from + i * LANES, count - i * LANES);
     sort_table(row, row_bits);
     transpose_table(row, rows);
 #pragma GCC unroll 16
-    for (int64_t i = 0; i < rows; i++)
+    for (int64_t i = 0; i < MOST_ROWS; i++)
         if (i < full)
             store(to + i * LANES, row[i]);
-        else
+        else if (i < rows)
             store_some(to + i * LANES, row[i], count - i * LANES);
 }
 
