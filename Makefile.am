@@ -39,6 +39,7 @@ include common/Makefile.am
 include omp/Makefile.am
 include mpi/Makefile.am
 include cuda/Makefile.am
+include reports/Makefile.am
 include tests/Makefile.am
 
 .PHONY: demo bench profile

@@ -25,6 +25,7 @@ PARLAB_OPENMP
 PARLAB_MPI
 PARLAB_CUDA
 PARLAB_PEERS
+PARLAB_PYTHON
 
 AC_CONFIG_FILES([Makefile scripts/config.sh omp/parlab.pc mpi/parlab-mpi.pc cuda/parlab-cuda.pc])
 AC_OUTPUT
@@ -36,6 +37,7 @@ parlab $PACKAGE_VERSION will be built with $CC $CFLAGS
   MPI     $mpi_summary
   CUDA    $cuda_summary
   Peers   $peers_summary
+  Reports $reports_summary
 
 Next: make -j4 demo, make -j4 check, or make install (to $prefix)
 END

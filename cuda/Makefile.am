@@ -30,11 +30,11 @@ CUDA_PROBES = cuda/probes/geometry.cu cuda/probes/coherence.cu cuda/probes/occup
     cuda/probes/reverse.cu cuda/probes/transfer.cu cuda/probes/bandwidth.cu cuda/probes/peak.cu
 
 noinst_HEADERS += cuda/probes/gpu.cuh cuda/probes/kernels.h \
-    cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/diffusion/naive.cuh \
+    cuda/async_copy.cuh cuda/errors.h cuda/launch.cuh cuda/mma.cuh cuda/diffusion/naive.cuh \
     cuda/difference.h cuda/jacobi/grid.cuh cuda/jacobi/wavefront.cuh \
     cuda/sort/bitonic.cuh cuda/sort/finish.cuh cuda/sort/merge.cuh cuda/sort/ordered.cuh \
     cuda/sort/partition.cuh cuda/sort/sample.cuh cuda/sort/splitters.cuh cuda/sort/tally.cuh \
-    cuda/matmul/mma.cuh cuda/matmul/pipeline.cuh cuda/matmul/registers.cuh cuda/matmul/stage.cuh
+    cuda/matmul/pipeline.cuh cuda/matmul/registers.cuh cuda/matmul/stage.cuh
 
 if CUDA
 bin_PROGRAMS += parlab-cuda

@@ -54,9 +54,10 @@ static __device__ inline int64_t block_row()
 /* For variants whose block shape is a knob. */
 enum { KNOB_BLOCK_X, KNOB_BLOCK_Y };
 /* clang-format off */
-#define BLOCK_KNOBS(x, y)                                                                          \
-    {{"block_x", x, 1, MOST_BLOCK_THREADS, "threads along a block's x"},                           \
-     {"block_y", y, 1, MOST_BLOCK_THREADS, "threads along a block's y"}}
+#define BLOCK_SIDES(x, y)                                                                          \
+    {"block_x", x, 1, MOST_BLOCK_THREADS, "threads along a block's x"},                            \
+    {"block_y", y, 1, MOST_BLOCK_THREADS, "threads along a block's y"}
+#define BLOCK_KNOBS(x, y) {BLOCK_SIDES(x, y)}
 /* clang-format on */
 
 static inline dim3 block_of(const task *task)

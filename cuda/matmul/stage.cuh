@@ -6,6 +6,10 @@
 #include "launch.cuh"
 #include "mma.cuh"
 
+/* Which of a tile's rows, terms and columns stand for those of mma.cuh is ours to choose. This
+ * choice makes every pair adjacent in memory: rows 2g and 2g + 1; terms 2t and 2t + 1; column
+ * g / 2 + 4 (g % 2) of B; columns t and t + 4 of C. */
+
 constexpr int TERMS = 16; /* of the sum, in a stage */
 
 /* A block is 2 x 2 warps, and each has MMAS_M x MMAS_N tiles of the tensor cores' shape. BLOCKS of

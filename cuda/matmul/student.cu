@@ -1,6 +1,9 @@
 /* Yours to edit: make this parallel with CUDA. As it stands, one GPU thread does everything, so
  * keep the size small until you have. The matrices are already in the GPU's memory.
  *
+ * Launch blocks of block_of(task), which is --set block=32x8. A launch has at most 65,535 blocks
+ * along y; launch.cuh has a way round that.
+ *
  *     make && ./parlab-cuda check matmul --variant student
  *     ./parlab-cuda matmul 128 --variant student */
 #include "launch.cuh"
@@ -26,4 +29,6 @@ VARIANT(cuda, matmul, student) = {
     .name = "student",
     .idea = "your own: edit cuda/matmul/student.cu",
     .run = run,
+    .knobs = BLOCK_KNOBS(32, 8),
+    .refuse = refuse_block,
 };

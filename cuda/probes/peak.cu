@@ -1,7 +1,7 @@
 /* The arithmetic roof: multiply-adds on registers alone, in independent chains. The compiler cannot
  * know that `one` is 1, so each step adds 1, and the results count the multiply-adds. */
 #include "gpu.cuh"
-#include "matmul/mma.cuh"
+#include "mma.cuh"
 
 namespace
 {

@@ -1,13 +1,9 @@
 /* The tensor cores' product of doubles: a warp adds A (16 x 8) times B (8 x 8) to C (16 x 8).
  *
  * With g = lane / 4 and t = lane % 4, the instruction gives a lane rows g and g + 8, terms t and
- * t + 4, column g of B, and columns 2t and 2t + 1 of C. Which of a tile's rows, terms and columns
- * those stand for is ours to choose. This choice makes every pair adjacent in memory:
- *
- *     rows 2g and 2g + 1;  terms 2t and 2t + 1;  column g / 2 + 4 (g % 2) of B;  t and t + 4
- * of C */
-#ifndef PARLAB_MATMUL_MMA_CUH
-#define PARLAB_MATMUL_MMA_CUH
+ * t + 4, column g of B, and columns 2t and 2t + 1 of C. */
+#ifndef PARLAB_MMA_CUH
+#define PARLAB_MMA_CUH
 
 constexpr int MMA_ROWS = 16, MMA_COLUMNS = 8, MMA_TERMS = 8;
 

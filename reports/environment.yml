@@ -1,0 +1,12 @@
+# What `parlab-course report`, `picture` and `grade` need, for those who are not root:
+#   conda env create -f reports/environment.yml && conda activate parlab && ./configure
+name: parlab
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.9
+  - matplotlib-base
+  - numpy
+  - pandoc
+  - weasyprint
+  - font-ttf-noto-cjk

@@ -1,0 +1,1 @@
+"""parlab-course: measuring, reporting, handing out and grading the course's assignments."""

@@ -1,0 +1,7 @@
+"""Lets `python -m parlab_course` run the command."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())

@@ -1,0 +1,164 @@
+"""The command line. Each command's module is loaded only when it is chosen, so that `measure` and
+`job` need nothing but the standard library."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from .datafile import whole_number
+from .errors import FAILED, CourseError
+from .tree import setting
+
+LANGUAGES = ("en", "ja")
+UNITS = {"": 1, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
+
+
+def count(text: str) -> int:
+    try:
+        if (number := whole_number(text.strip())) > 0:
+            return number
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+
+
+def seconds(text: str) -> float:
+    value = 0.0
+    if match := re.fullmatch(r"(?:(\d+):)?(\d+):([0-5]?\d)", text.strip()):
+        value = 3600 * int(match[1] or 0) + 60 * int(match[2]) + int(match[3])
+    elif (match := re.fullmatch(r"(\d+\.?\d*) ?([a-z]*)", text.strip().lower())) and (
+        match[2] in UNITS
+    ):
+        value = float(match[1]) * UNITS[match[2]]
+    if value <= 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a time such as 90s, 10m, 2h or 0:10:00")
+    return value
+
+
+def job_time(text: str) -> float:
+    """Schedulers disagree on a bare number: minutes to Slurm, and seconds to the others."""
+    if re.fullmatch(r"\d+", text.strip()):
+        raise argparse.ArgumentTypeError(f"give a unit: {text}m, {text}s, or HH:MM:SS")
+    return max(1, seconds(text))
+
+
+def mebibytes(text: str) -> int:
+    if not (match := re.fullmatch(r"([1-9]\d*) ?([MG])(?:I?B)?", text.strip().upper())):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a size such as 512M or 4G")
+    return int(match[1]) << (20 if match[2] == "M" else 30)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="parlab-course", description="Measures, reports, hands out and grades assignments."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {setting('VERSION')}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, module: str, text: str, *shared: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=text, description=text[0].upper() + text[1:] + ".")
+        sub.set_defaults(module=module)
+        add = sub.add_argument
+        if "id" in shared:
+            add("id", metavar="ID", help="an assignment, such as O1, or its file")
+        if "dir" in shared:
+            add("--dir", type=Path, metavar="D", help="the report's folder (default: work/ID)")
+        if "runs" in shared:
+            add("--cores", type=count, metavar="N", help="CPUs to use on each node")
+            add("--launcher", metavar="COMMAND", help="for MPI, such as 'srun --mpi=pmix'")
+            add("--quick", action="store_true", help="small sizes, to try things out")
+        if "cover" in shared:
+            add("--lang", choices=LANGUAGES, help="(default: as last time, or en)")
+            add("--name", "--author", help="yours, for the title block; it is remembered")
+            add("--title", help="instead of the assignment's; it is remembered")
+        if "keep" in shared:
+            add(
+                "--keep", nargs="+", action="extend", default=[], metavar="VARIANT",
+                help="rungs that learners get too: naive, sort/naive or omp/sort/naive",
+            )  # fmt: skip
+        return sub
+
+    add = command("tasks", "tasks", "list the assignments, or show one's task sheet").add_argument
+    add("id", metavar="ID", nargs="?")
+    add("--lang", choices=LANGUAGES, default="en")
+
+    text = "run an assignment's sweeps, or go on with them"
+    add = command("measure", "measure.command", text, "id", "dir", "runs").add_argument
+    add("--time-limit", type=seconds, metavar="T", help="stop cleanly within this: 90s, 10m")
+    add("--run-limit", type=seconds, metavar="T", help="leave out longer runs (60s; quick 10s)")
+    add("--ranks", type=count, metavar="N", help="the most ranks (default: one for each CPU)")
+    add("--again", action="store_true", help="repeat the runs that failed or were noisy")
+    add("--dry-run", action="store_true", help="only list the runs")
+
+    text = "write a batch script that measures on a cluster"
+    add = command("job", "job", text, "id", "dir", "runs").add_argument
+    add("--site", required=True, help="tsubame4, tsubame3, tsubame2, slurm, pbs, or a file")
+    add("--nodes", type=count, metavar="N", help="nodes, or TSUBAME's resource units")
+    add("--time", type=job_time, metavar="T", help="10m, 2h or HH:MM:SS")
+    add("--account", "--group", help="the project or TSUBAME group that pays")
+    add("--modules", "--module", action="append", metavar="A,B", help="(default: those loaded)")
+    add("--type", help="TSUBAME's resource type, such as node_f")
+    add("--queue", "--partition")
+
+    text = "write report.pdf, report.docx and report.html"
+    command("report", "report.command", text, "id", "dir", "cover")
+
+    text = "make the archive to hand in, and prove that it builds"
+    add = command("submit", "submit", text, "id", "dir", "cover").add_argument
+    add("-o", "--output", type=Path, metavar="FILE", help="(default: D/ID.tar.gz)")
+
+    text = "draw a field, a slice, an animation, or the ladders in some results"
+    add = command("picture", "picture", text).add_argument
+    add("files", type=Path, nargs="+", metavar="FILE", help=".npy, or .jsonl")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".png or .gif")
+    add("--slice", metavar="AXIS[=N]", default="z", help="of a 3-D field (default: the middle z)")
+    add("--fps", type=count, default=10, metavar="N", help="frames a second (default: 10)")
+    add("--title")
+
+    text = "make the tarball for learners, without the solutions"
+    add = command("handout", "handout", text, "keep").add_argument
+    add("-o", "--output", type=Path, required=True, metavar="FILE.tar.gz")
+
+    text = "build, check and time submissions"
+    add = command("grade", "grade.command", text, "id", "runs", "keep").add_argument
+    add("submissions", type=Path, nargs="+", metavar="SUBMISSION", help="a tar or zip archive")
+    add("-o", "--output", type=Path, required=True, metavar="DIR")
+    add("--run-limit", type=seconds, default=30, metavar="T", help="for each run (default: 30s)")
+    add("--memory", type=mebibytes, default="4G", metavar="SIZE", help="for each run (default: 4G)")
+    add("--seed", type=count, help="repeat an earlier grading's inputs")
+    add("--share", type=Path, action="append", default=[], metavar="DIR", help="with the sandbox")
+    add("--no-sandbox", action="store_true", help="do not use bubblewrap")
+    return parser
+
+
+def _leave(number: int, _frame: object) -> NoReturn:
+    """As an exception, so that runs are stopped and drafts removed on the way out."""
+    raise CourseError(f"stopped by {signal.Signals(number).name}", 128 + number)
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):  # a job's locale may be ASCII
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    options = build_parser().parse_args()
+    if getattr(options, "dir", "") is None:
+        options.dir = Path("work", Path(options.id).stem.upper())
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _leave)
+    try:
+        return int(importlib.import_module(f".{options.module}", __package__).main(options))
+    except CourseError as error:
+        print(f"parlab-course: {error}", file=sys.stderr)
+        return error.code
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"parlab-course: {where}{error.strerror or error}", file=sys.stderr)
+        return FAILED

@@ -1,0 +1,118 @@
+"""The INI files that describe assignments, problems, sites and wording."""
+
+from __future__ import annotations
+
+import configparser
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import CourseError
+from .files import read_text
+
+DATA = Path(__file__).resolve().parent / "data"
+
+
+def whole_number(text: str) -> int:
+    """4096, 1e6 or 2^24, as the C programs read them. Raises ValueError."""
+    if match := re.fullmatch(r"(\d+)\^(\d{1,2})", text):
+        return int(int(match[1]) ** int(match[2]))
+    if re.fullmatch(r"\d+(\.\d+)?([eE]\d{1,2})?", text) and float(text).is_integer():
+        return int(float(text))
+    raise ValueError(f"'{text}' is not a whole number")
+
+
+@dataclass(frozen=True)
+class Section:
+    """`[kind name]`. A key may have other forms, such as `title.ja` or `size.quick`."""
+
+    path: Path
+    kind: str
+    name: str
+    values: dict[str, str]
+
+    def error(self, message: str) -> CourseError:
+        heading = f"{self.kind} {self.name}".strip()
+        return CourseError(f"{self.path}, [{heading}]: {message}")
+
+    def get(self, key: str, form: str = "", default: str = "") -> str:
+        return self.values.get(f"{key}.{form}", self.values.get(key, default)).strip()
+
+    def need(self, key: str, form: str = "") -> str:
+        if not (value := self.get(key, form)):
+            raise self.error(f"'{key}' is missing")
+        return value
+
+    def words(self, key: str, form: str = "", default: str = "") -> list[str]:
+        return self.get(key, form, default).replace(",", " ").split()
+
+    def lines(self, key: str, form: str = "") -> list[str]:
+        return [line for line in self.get(key, form).splitlines() if line]
+
+    def numbers(self, key: str, form: str = "") -> list[int]:
+        return [self.as_number(key, word) for word in self.words(key, form)]
+
+    def number(self, key: str, form: str = "", default: int = 0) -> int:
+        return self.as_number(key, self.get(key, form) or str(default))
+
+    def as_number(self, key: str, word: str) -> int:
+        try:
+            return whole_number(word)
+        except ValueError as error:
+            raise self.error(f"{key}: {error}") from None
+
+    def choice(self, key: str, choices: Iterable[str], default: str = "") -> str:
+        value = self.get(key) or default or self.need(key)
+        if value not in choices:
+            raise self.error(f"{key} is '{value}', not one of {', '.join(choices)}")
+        return value
+
+    def flag(self, key: str) -> bool:
+        return self.choice(key, ("yes", "no"), "no") == "yes"
+
+    def allow(self, keys: str) -> None:
+        """Refuses other keys, since a misspelt one would otherwise be ignored."""
+        for key in self.values:
+            if key.partition(".")[0] not in keys.split():
+                near = difflib.get_close_matches(key, keys.split(), 1)
+                hint = f"did you mean '{near[0]}'?" if near else f"it takes {keys}"
+                raise self.error(f"unknown key '{key}'; {hint}")
+
+
+def read_sections(path: Path) -> list[Section]:
+    parser = configparser.ConfigParser(interpolation=None, delimiters=("=",))
+    parser.optionxform = str  # type: ignore[assignment,method-assign]  # keys keep their case
+    try:
+        parser.read_string(read_text(path), str(path))
+    except configparser.Error as error:
+        raise CourseError(" ".join(str(error).split())) from None
+    sections = []
+    for heading in parser.sections():
+        kind, _, name = heading.strip().partition(" ")
+        sections.append(Section(path, kind, name.strip(), dict(parser[heading])))
+    return sections
+
+
+def only(sections: list[Section], kind: str, path: Path) -> Section:
+    found = [section for section in sections if section.kind == kind]
+    if len(found) != 1:
+        raise CourseError(f"{path} needs one [{kind}] section")
+    return found[0]
+
+
+def catalogue(folders: Sequence[Path]) -> dict[str, Path]:
+    """The files in those folders by lower-case name. An earlier folder hides a later one."""
+    return {p.stem.lower(): p for folder in reversed(folders) for p in sorted(folder.glob("*.ini"))}
+
+
+def find(what: str, name: str, folders: Sequence[Path]) -> Path:
+    """By name in any case, or by path."""
+    known = catalogue(folders)
+    if name.lower() in known:
+        return known[name.lower()]
+    if Path(name).is_file():
+        return Path(name)
+    names = ", ".join(sorted(path.stem for path in known.values()))
+    raise CourseError(f"there is no {what} or file '{name}'; choose from {names}")

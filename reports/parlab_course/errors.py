@@ -1,0 +1,34 @@
+"""Failures that a user can mend. The exit codes are those of the C programs."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+
+FAILED, BAD_INPUT, CANNOT_RUN = 1, 2, 77
+HOW_TO_INSTALL = "run ./bootstrap --install, or without root use reports/environment.yml"
+
+
+class CourseError(Exception):
+    def __init__(self, message: str, code: int = BAD_INPUT) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def warn(message: str) -> None:
+    print(f"parlab-course: warning: {message}", file=sys.stderr, flush=True)
+
+
+def why_missing(module: str) -> str:
+    """Why this Python cannot use a module; empty if it can."""
+    try:
+        importlib.import_module(module)
+    except (ImportError, OSError) as error:  # WeasyPrint raises OSError without Pango
+        return f"{module} is missing from {sys.executable} ({error}); {HOW_TO_INSTALL}"
+    return ""
+
+
+def require(*modules: str) -> None:
+    for module in modules:
+        if why := why_missing(module):
+            raise CourseError(why, FAILED)

@@ -1,0 +1,67 @@
+"""Starting a program on so many ranks, in the words of each MPI launcher."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+from . import process
+from .errors import CANNOT_RUN, CourseError
+from .resources import Resources
+from .tree import setting
+
+# Open MPI refuses root, which is who runs in most containers.
+AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+SIGNATURES = {"Open MPI": "openmpi", "OpenRTE": "openmpi", "Intel": "intel", "HYDRA": "mpich"}
+
+
+class Launcher:
+    def __init__(self, resources: Resources, given: str | None = None) -> None:
+        program = os.environ.get("MPIRUN", setting("MPIRUN")) or "mpirun"
+        flags = os.environ.get("MPIRUN_FLAGS", setting("MPIRUN_FLAGS"))
+        try:
+            self.words = shlex.split(given or f"{program} {flags}")
+        except ValueError as error:
+            raise CourseError(f"the launcher's command: {error}") from None
+        if not self.words or not shutil.which(self.words[0]):
+            raise CourseError(
+                f"there is no MPI launcher '{' '.join(self.words[:1])}': load MPI's module, or "
+                "name one with --launcher",
+                CANNOT_RUN,
+            )
+        self.resources = resources
+
+    @functools.cached_property
+    def flavour(self) -> str:
+        if Path(self.words[0]).name == "srun":
+            return "srun"
+        version = process.run([self.words[0], "--version"], 60).output
+        return next((name for text, name in SIGNATURES.items() if text in version), "other")
+
+    def command(self, ranks: int, threads: int = 1) -> list[str]:
+        """The ranks are spread evenly over the nodes."""
+        have = self.resources
+        nodes = min(ranks, have.nodes)
+        per_node = -(-ranks // nodes)
+        crowded = per_node * threads > have.cpus
+        flags = []
+        if self.flavour == "srun":
+            flags += [f"--nodes={nodes}", f"--ntasks-per-node={per_node}"]
+            flags += [f"--cpus-per-task={threads}"] + ["--overcommit"] * crowded
+        elif self.flavour == "openmpi":
+            flags += ["--oversubscribe"]  # its slots are cores or tasks, where we count CPUs
+            # It would bind a rank's threads to one core, and to CPUs that are not ours.
+            if threads > 1 or crowded or have.cpus != os.cpu_count():
+                flags += [] if "--bind-to" in self.words else ["--bind-to", "none"]
+            if have.hostfile:
+                flags += ["-hostfile", have.hostfile]
+            if have.nodes > 1:
+                flags += ["-npernode", str(per_node)]
+                flags += ["-x", "LD_LIBRARY_PATH"] * ("LD_LIBRARY_PATH" in os.environ)
+        elif self.flavour in ("mpich", "intel"):
+            flags += ["-f", have.hostfile] if have.hostfile else []
+            flags += ["-ppn", str(per_node)] if have.nodes > 1 else []
+        return [*self.words, *flags, "-n", str(ranks)]

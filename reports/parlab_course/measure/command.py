@@ -1,0 +1,113 @@
+"""The `measure` command: finds the programs, plans, and says how it went."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import fcntl
+import math
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from .. import assignment as assignments
+from .. import records, resources
+from ..assignment import Assignment
+from ..errors import FAILED, CourseError, warn
+from ..files import replacing
+from ..launcher import Launcher
+from ..tree import Program, Tree, setting
+from .plan import Planner, Point
+from .runner import Runner
+from .sweep import Sweep, say
+
+SNAPSHOT = "measured"  # the learner's files, as they were when measured
+
+
+@contextlib.contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    with (folder / records.RESULTS).open("ab") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CourseError(f"another `measure` is running in {folder}", FAILED) from None
+        except OSError:
+            pass  # some cluster file systems have no locks
+        yield
+
+
+def _keep_copies(assignment: Assignment, program: Program, folder: Path) -> None:
+    """So that the folder is all that `report` needs, on any machine."""
+    copies = {folder / f"{assignment.id}.ini": assignment.head.path}
+    if setting("BUILD") and (tree := Tree.find()):
+        for name in assignment.own_files(tree.source):
+            copies[folder / SNAPSHOT / name] = tree.source / name
+            if (tree.source / name).stat().st_mtime > program.path.stat().st_mtime:
+                raise CourseError(f"{name} is newer than {program.path.name}; run make first")
+    for copy, original in copies.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(copy) as draft:
+            shutil.copyfile(original, draft)
+
+
+def _usable(assignment: Assignment, left_out: dict[str, str]) -> dict[str, Program]:
+    """Other backends than the assignment's own are only for comparison, and may be missing."""
+    programs = {}
+    for backend in dict.fromkeys([assignment.backend, *map(assignment.backend_of, assignment.sweeps)]):
+        try:
+            program = Program(backend)
+            assert program.info
+            programs[backend] = program
+        except CourseError as error:
+            if backend == assignment.backend:
+                raise
+            left_out[f"every run on {backend}"] = str(error)
+    return programs
+
+
+def main(options: argparse.Namespace) -> int:
+    deadline = time.monotonic() + (options.time_limit or math.inf)
+    assignment, folder = assignments.load(options.id), options.dir.absolute()
+    left_out: dict[str, str] = {}
+    programs = _usable(assignment, left_out)
+    have = resources.detect(options.cores)
+    launcher = Launcher(have, options.launcher) if "mpi" in programs else None
+    planner = Planner(
+        assignment, have, options.ranks or have.cpus * have.nodes, "quick" * options.quick
+    )
+    points: list[Point] = []
+    for section in assignment.sweeps:
+        if program := programs.get(assignment.backend_of(section)):
+            points += planner.points(section, program)
+    if options.dry_run:
+        print("\n".join(point.key for point in points))
+        return 0
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with _alone_in(folder):
+        results = records.read(folder / records.RESULTS)
+        _keep_copies(assignment, programs[assignment.backend], folder)
+        runner = Runner(programs, have, launcher, folder / ".running.jsonl")
+        run_limit = options.run_limit or (10 if options.quick else 60)
+        sweep = Sweep(
+            assignment, runner, results, points, options.quick, run_limit, deadline, left_out
+        )
+        sweep.resume(options.again)
+        sweep.run()
+    return _conclude(sweep)
+
+
+def _conclude(sweep: Sweep) -> int:
+    for what, why in sweep.left_out.items():
+        warn(f"left out {what}: {why}")
+    say(f"{len(sweep.done)} of {len(sweep.points)} runs are in {sweep.results.path}")
+    if waiting := sweep.waiting():
+        say(f"Stopped at the time limit with {len(waiting)} to do. Run or submit it again to go on.")
+    if failures := sweep.failures():
+        first = failures[0]
+        raise CourseError(
+            f"{len(failures)} runs failed. The first: {first.get('command')}: {first.get('error')}",
+            FAILED,
+        )
+    return 0

@@ -1,0 +1,54 @@
+"""How long a point will take, from the runs so far."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..records import Record
+from .plan import Point
+from .runner import REPEAT
+
+PROBE_SECONDS, CHECK_SECONDS, START_SECONDS = 4.0, 1.0, 0.3
+
+
+@dataclass
+class Forecast:
+    # For each variant: the work, workers and seconds of its runs.
+    seen: dict[tuple[str, str], list[tuple[float, int, float]]] = field(default_factory=dict)
+    # For each backend: the work and the untimed seconds of its runs.
+    untimed: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+
+    def knows(self, point: Point) -> bool:
+        return (point.backend, point.variant) in self.seen
+
+    def learn(self, point: Point, record: Record, wall: float) -> None:
+        if not point.work:
+            return
+        runs = self.seen.setdefault((point.backend, point.variant), [])
+        if record.get("seconds") is not None and not point.knobs:  # a knob may be a slow mode
+            runs.append((point.work, _workers(point), record["seconds"]))
+        rest = max(0, wall - (record.get("seconds") or wall) * (REPEAT + 1))
+        self.untimed.setdefault(point.backend, []).append((point.work, rest))
+
+    def timed(self, point: Point) -> float:
+        """Seconds in the variant itself, going by its largest run on the nearest team."""
+        runs = self.seen.get((point.backend, point.variant))
+        if not runs:
+            return 0
+        work, _, seconds = max(runs, key=lambda run: (run[0], -abs(run[1] - _workers(point))))
+        return seconds * point.work / work * (REPEAT + 1)
+
+    def total(self, point: Point) -> float:
+        """With starting, making the input and checking."""
+        if not point.work:
+            return CHECK_SECONDS if point.checking else PROBE_SECONDS
+        runs = self.untimed.get(point.backend, [(0, START_SECONDS)])
+        return self.timed(point) + min(runs, key=lambda run: abs(run[0] - point.work))[1]
+
+
+def _workers(point: Point) -> int:
+    return point.ranks * (point.threads or 1)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"

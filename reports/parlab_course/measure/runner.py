@@ -1,0 +1,120 @@
+"""Runs one point, and turns whatever happens into records."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import signal
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import process, records
+from ..errors import BAD_INPUT, CANNOT_RUN, CourseError
+from ..launcher import AS_ROOT, Launcher
+from ..records import Record
+from ..resources import Resources
+from ..tree import Program
+from .plan import Point
+
+REPEAT = 3
+VERDICTS = ("identical", "close", "off", "failed")
+
+
+@dataclass
+class Outcome:
+    records: list[Record]  # none if the program refused
+    done: process.Finished
+
+    @property
+    def refusal(self) -> str:
+        lines = [line for line in self.done.output.splitlines() if line.startswith("parlab")]
+        return lines[-1].partition(": ")[2] if lines else self.done.why()
+
+
+@dataclass
+class Runner:
+    programs: dict[str, Program]
+    resources: Resources
+    launcher: Launcher | None
+    scratch: Path  # in the report's folder, which every node can see
+
+    def _command(self, point: Point) -> list[str]:
+        command = [str(self.programs[point.backend].path), *point.arguments()]
+        if point.size and "--repeat" not in point.options:
+            command += ["--repeat", str(REPEAT), "--warmup", "1"]
+        if point.backend == "mpi" and self.launcher:
+            command = self.launcher.command(point.ranks, point.threads or 1) + command
+        return command
+
+    def _environment(self, point: Point) -> dict[str, str]:
+        env = {**AS_ROOT, **os.environ}
+        if point.checking:  # it runs more threads than there are CPUs
+            env.setdefault("OMP_WAIT_POLICY", "passive")
+        elif point.backend == "omp" and self.resources.cluster:  # a job has its CPUs to itself
+            env.setdefault("OMP_PROC_BIND", "spread")
+        return env
+
+    def run(self, point: Point, seconds: float) -> Outcome:
+        """Records come through a file, since a learner's code may print."""
+        self.scratch.write_bytes(b"")
+        command = [*self._command(point), "--record", str(self.scratch)]
+        done = process.run(command, seconds, env=self._environment(point))
+        found = records.read(self.scratch).records
+        self.scratch.unlink(missing_ok=True)
+        if abs(done.code) % 128 in (signal.SIGTERM, signal.SIGKILL) and not done.timed_out:
+            time.sleep(1)  # if a scheduler is ending the job, we are next, and it was no crash
+        if done.code == CANNOT_RUN:
+            raise CourseError(f"{point.label}: {Outcome([], done).refusal}", CANNOT_RUN)
+        for record in found:
+            if record["ranks"] != point.ranks:
+                raise CourseError(
+                    f"asked for {point.ranks} ranks, but the program had {record['ranks']}: is "
+                    f"the launcher from the MPI that built it? The command was {shlex.join(command)}"
+                )
+            if point.variant == "":  # a probe quotes its command line, scratch file and all
+                record["command"] = shlex.join([Path(command[0]).name, *point.arguments()])
+        if done.code == BAD_INPUT and not done.timed_out:
+            return Outcome([], done)
+        if not found or (not done.ok and not any(map(records.failed, found))):
+            return Outcome([self.failure(point, done.why(4))], done)
+        if point.checking:  # the worst of its many small runs stands for them all
+            worst = max(found, key=lambda record: VERDICTS.index(record["check"]))
+            return Outcome([{**worst, "course": {"trials": len(found)}}], done)
+        return Outcome(found, done)
+
+    def failure(self, point: Point, why: str) -> Record:
+        """For a run that left no record of its own."""
+        info = self.programs[point.backend].info
+        return {
+            "schema": records.SCHEMA,
+            "problem": point.subject,
+            "backend": point.backend,
+            "variant": point.variant,
+            "size": list(point.size),
+            "steps": point.steps,
+            "threads": point.threads or 1,
+            "ranks": point.ranks,
+            "seconds": None,
+            "samples": [],
+            "rate": None,
+            "unit": None,
+            "check": "failed",
+            "error": why,
+            "simulated": info.get("simulated", False),
+            "date": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            "command": point.label,
+            "machine": info["machine"],
+            "build": info["build"],
+        }
+
+    def try_launcher(self, ranks: int, seconds: float) -> bool:
+        """Before any variant can be blamed for it. Returns False if the time ran out."""
+        point = Point("", "mpi", "pingpong", ranks=max(2, ranks), options=("--size", "1"))
+        outcome = self.run(point, seconds)
+        if not outcome.done.ok and not outcome.done.timed_out:
+            command = shlex.join(self._command(point))
+            raise CourseError(
+                f"the launcher cannot start {point.ranks} ranks: {command} {outcome.done.why()}"
+            )
+        return outcome.done.ok

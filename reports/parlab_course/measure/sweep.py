@@ -1,0 +1,199 @@
+"""Works through the points that have no result, within the time allowed."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from .. import records
+from ..assignment import Assignment
+from ..errors import FAILED, CourseError
+from ..files import write_json
+from ..records import Record, Results
+from .forecast import Forecast, duration
+from .plan import Point
+from .runner import Outcome, Runner
+
+STATUS = "status.json"
+PROBE_LIMIT = 1800
+CLEANING_UP = 1  # seconds kept back from a time limit
+
+
+class OutOfTime(Exception):
+    pass
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+@dataclass
+class Sweep:
+    assignment: Assignment
+    runner: Runner
+    results: Results
+    points: list[Point]
+    quick: bool
+    run_limit: float
+    deadline: float
+    left_out: dict[str, str]  # what, and why
+    forecast: Forecast = field(default_factory=Forecast)
+    done: dict[str, list[Record]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.builds = {name: p.fingerprint() for name, p in self.runner.programs.items()}
+
+    def resume(self, again: bool) -> None:
+        """A point is done if its last result here came from the program as it is now."""
+        latest = {
+            (records.host_of(run[0]), records.gpu_of(run[0]), run[0]["course"]["point"]): run
+            for run in records.latest_runs(self.results.records, self.assignment.id)
+        }
+        for point in self.points:
+            here = self._tag(point, self.runner.failure(point, ""))
+            run = latest.get((records.host_of(here), records.gpu_of(here), point.key))
+            if not run or run[0]["course"].get("program") != self.builds[point.backend]:
+                continue
+            if not (again and any(records.failed(r) or records.noisy(r) for r in run)):
+                self.done[point.key] = run
+                self.forecast.learn(point, run[0], run[0]["course"].get("wall", 0))
+
+    def waiting(self) -> list[Point]:
+        return [p for p in self.points if p.key not in self.done and p.label not in self.left_out]
+
+    def failures(self) -> list[Record]:
+        return [record for run in self.done.values() for record in run if records.failed(record)]
+
+    def run(self) -> None:
+        try:
+            self._save_status()
+            self._try_launcher()
+            for point in self.waiting():
+                if point.work and not self.forecast.knows(point) and not self._hung(point):
+                    self._pilot(point)
+            say(
+                f"{self.assignment.id}: {len(self.waiting())} runs to do, in about "
+                f"{self._time_left()}; {len(self.done)} done before"
+            )
+            for point in self.waiting():
+                self._measure(point)
+        except OutOfTime:
+            pass
+        finally:
+            self._save_status()
+
+    def _time_left(self) -> str:
+        possible = (p for p in self.waiting() if not self._objection(p))
+        return duration(sum(self.forecast.total(p) for p in possible))
+
+    def _allowed(self, wanted: float) -> float:
+        if (left := self.deadline - time.monotonic() - CLEANING_UP) <= 0:
+            raise OutOfTime
+        return min(wanted, left)
+
+    def _try_launcher(self) -> None:
+        if ranks := [p.ranks for p in self.waiting() if p.backend == "mpi"]:
+            limit = 4 * self.run_limit + 60
+            allowed = self._allowed(limit)
+            if not self.runner.try_launcher(max(ranks), allowed):
+                if allowed < limit:
+                    raise OutOfTime
+                raise CourseError(f"the launcher did not start {max(ranks)} ranks in time", FAILED)
+
+    def _start(self, point: Point) -> Outcome:
+        """Twice the limit that forecasts are held to, since they are rough."""
+        limit = 2 * self.run_limit if point.variant else PROBE_LIMIT
+        allowed = self._allowed(limit)
+        outcome = self.runner.run(point, allowed)
+        if outcome.done.timed_out and allowed < limit:
+            raise OutOfTime
+        return outcome
+
+    def _pilot(self, point: Point) -> None:
+        """A small run, not kept. It tells a sequential GPU kernel from a fast one in good time."""
+        problem = self.assignment.problem
+        assert problem
+        size = problem.size(problem.data.need("pilot"), problem.data)
+        steps = None if point.steps is None else 4
+        pilot = dataclasses.replace(
+            point, size=size, steps=steps, knobs=(), work=problem.work(size, steps)
+        )
+        outcome = self._start(pilot)
+        self.forecast.learn(pilot, (outcome.records or [{}])[0], outcome.done.seconds)
+
+    def _hung(self, point: Point) -> bool:
+        return bool(point.variant) and any(
+            (r["backend"], r["variant"]) == (point.backend, point.variant)
+            and r["course"].get("timed_out")
+            for r in self.failures()
+        )
+
+    def _objection(self, point: Point) -> str:
+        if self._hung(point):
+            return "an earlier run of this variant did not finish"
+        if (seconds := self.forecast.timed(point)) > self.run_limit:
+            return f"it would take about {duration(seconds)}, which is over --run-limit"
+        return ""
+
+    def _measure(self, point: Point) -> None:
+        if objection := self._objection(point):
+            self.left_out[point.label] = objection
+            return
+        if time.monotonic() + self.forecast.total(point) > self.deadline:
+            return  # a shorter one may still fit
+        outcome = self._start(point)
+        if self.runner.programs[point.backend].fingerprint() != self.builds[point.backend]:
+            raise CourseError("the program was rebuilt meanwhile; run this again", FAILED)
+        if not outcome.records:
+            self.left_out[point.label] = outcome.refusal
+            return
+        facts: dict[str, Any] = {"wall": round(outcome.done.seconds, 2)}
+        facts |= {"timed_out": True} if outcome.done.timed_out else {}
+        run = [
+            self._tag(point, record, part=part, parts=len(outcome.records), **facts)
+            for part, record in enumerate(outcome.records, 1)
+        ]
+        self.results.append(run)
+        self.done[point.key] = run
+        self.forecast.learn(point, run[0], outcome.done.seconds)
+        self._save_status()
+        number = len(self.points) - len(self.waiting())
+        say(f"[{number}/{len(self.points)}, {self._time_left()} left] {point.label}: {_gist(run)}")
+
+    def _tag(self, point: Point, record: Record, **more: object) -> Record:
+        have = self.runner.resources
+        tag = {
+            "assignment": self.assignment.id,
+            "sweep": point.sweep,
+            "point": point.key,
+            "program": self.builds[point.backend],
+            "quick": self.quick,
+            "cluster": have.cluster,
+            "nodes": min(have.nodes, point.ranks),
+            "cpus": have.cpus,
+            "cores": have.physical,
+        }
+        if point.variant:
+            ladder = self.runner.programs[point.backend].ladder(point.subject)
+            tag["rung"] = list(ladder).index(point.variant)
+            tag["idea"] = ladder[point.variant]["idea"]
+            tag["set"] = list(point.knobs)
+            tag["checking"] = point.checking
+        return {**record, "course": {**tag, **records.course(record), **more}}
+
+    def _save_status(self) -> None:
+        status = {"assignment": self.assignment.id, "planned": len(self.points)}
+        status |= {"waiting": len(self.waiting()), "left_out": self.left_out}
+        write_json(self.results.path.with_name(STATUS), status)
+
+
+def _gist(run: list[Record]) -> str:
+    if failures := [record for record in run if records.failed(record)]:
+        return f"FAILED: {failures[0].get('error') or 'wrong data'}"
+    last = run[-1]
+    if last["course"].get("checking") or last["rate"] is None:
+        return str(last["check"]) if last["course"].get("checking") else "done"
+    return f"{last['rate']:.4g} {last['unit']}"

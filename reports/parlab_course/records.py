@@ -1,0 +1,149 @@
+"""results.jsonl: the programs' records, to which `measure` adds a `course` object."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .errors import CourseError, warn
+
+Record = dict[str, Any]
+SCHEMA = 1
+RESULTS = "results.jsonl"
+
+NUMBER = (int, float)
+REQUIRED = {"problem": str, "backend": str, "variant": str, "size": list, "samples": list}
+REQUIRED |= {"threads": int, "ranks": int, "check": str, "machine": dict}
+OPTIONAL: dict[str, Any] = {"course": dict, "knobs": dict, "build": dict, "steps": int}
+OPTIONAL |= dict.fromkeys(("seconds", "rate", "spread", "coverage", "flops", "bytes"), NUMBER)
+OPTIONAL |= dict.fromkeys(("comm_seconds", "memory_per_rank", "rate_with_transfer"), NUMBER)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return value
+
+
+def _fault(record: object) -> str:
+    if not isinstance(record, dict) or "schema" not in record:
+        return "this is not a parlab record"
+    if record["schema"] != SCHEMA:
+        return f"its schema is {record['schema']}, and this version reads {SCHEMA}"
+    for key, kind in (REQUIRED | OPTIONAL).items():
+        if not isinstance(record.get(key), kind) and (key in REQUIRED or record.get(key) is not None):
+            return f"'{key}' is missing, or of the wrong type"
+    if not all(isinstance(n, NUMBER) and n >= 0 for n in record["size"] + record["samples"]):
+        return "'size' and 'samples' must be lists of numbers, none negative"
+    return "" if record["threads"] > 0 < record["ranks"] else "it has no threads or no ranks"
+
+
+@dataclass
+class Results:
+    path: Path
+    records: list[Record]
+    torn: bytes  # what a killed writer left at the end
+
+    def append(self, records: list[Record]) -> None:
+        """One write for all the records of a run, so that a kill keeps all of them or none."""
+        data = "".join(json.dumps(r, separators=(",", ":")) + "\n" for r in records).encode()
+        with self.path.open("a+b") as file:
+            if self.torn:  # or it would become damage in the middle of the file
+                with self.path.with_suffix(".torn").open("ab") as kept:
+                    kept.write(self.torn + b"\n")
+                file.truncate(file.seek(0, os.SEEK_END) - len(self.torn))
+                self.torn = b""
+            file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
+            file.write(data if file.read(1) in (b"", b"\n") else b"\n" + data)
+            file.flush()
+            os.fsync(file.fileno())
+        self.records += records
+
+
+def read(path: Path) -> Results:
+    results = Results(path, [], b"")
+    data = path.read_bytes() if path.exists() else b""
+    lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line.decode(), parse_float=_finite, parse_constant=_finite)
+            fault = _fault(record)
+        except ValueError as error:
+            rest = b"".join(lines[number:])
+            if not rest.strip() and line[:1] in (b"{", b"\0"):
+                warn(f"{path}, line {number}: the last record is torn, and is skipped")
+                results.torn = line + rest
+                break
+            fault = f"this is not JSON in UTF-8 ({getattr(error, 'msg', error)})"
+        if fault:
+            raise CourseError(f"{path}, line {number}: {fault}; mend or delete that line")
+        results.records.append(record)
+    return results
+
+
+def course(record: Record) -> dict[str, Any]:
+    """Empty for a record that a program appended itself."""
+    return record.get("course") or {}
+
+
+class Host(NamedTuple):
+    """Nodes of one kind in one cluster count as one machine: a sweep may take several jobs."""
+
+    place: str
+    cpu: str
+    cpus: str
+    simulated: bool
+
+
+def host_of(record: Record) -> Host:
+    machine = record["machine"]
+    return Host(
+        str(course(record).get("cluster") or machine.get("host")),
+        str(machine.get("cpu")),
+        str(machine.get("cpus_online")),
+        bool(record.get("simulated")),
+    )
+
+
+def gpu_of(record: Record) -> str:
+    """A MIG slice has the whole card's name, but fewer multiprocessors."""
+    machine = record["machine"]
+    return f"{machine['gpu']}, {machine.get('multiprocessors')} SM" if machine.get("gpu") else ""
+
+
+def latest_runs(records: list[Record], assignment: str) -> list[list[Record]]:
+    """The records of the last complete run of each point on each machine, oldest first."""
+    runs: dict[tuple[Host, str, str], list[Record]] = {}
+    pending: dict[tuple[Host, str, str], list[Record]] = {}
+    for record in records:
+        tag = course(record)
+        if tag.get("assignment") != assignment:
+            continue
+        key = (host_of(record), gpu_of(record), str(tag.get("point")))
+        if tag.get("part", 1) == 1:
+            pending[key] = []
+        pending.setdefault(key, []).append(record)
+        if len(pending[key]) == tag.get("parts", 1):
+            runs.pop(key, None)
+            runs[key] = pending.pop(key)
+    return list(runs.values())
+
+
+def failed(record: Record) -> bool:
+    return bool(record["check"] == "failed")
+
+
+def noisy(record: Record) -> bool:
+    """Its slowest and fastest times differ by more than a quarter of the median."""
+    return bool((record.get("spread") or 0) > 0.25)
+
+
+def workers(record: Record) -> int:
+    return int(record["threads"] * record["ranks"])

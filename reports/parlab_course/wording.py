@@ -1,0 +1,67 @@
+"""A language's sentences, from data/text, and numbers as a reader wants them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+
+from .datafile import DATA, read_sections
+
+
+class Wording:
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+        self.space = "" if lang == "ja" else " "
+        self.texts = {
+            f"{section.kind}.{key}": self.unwrap(text)
+            for section in read_sections(DATA / "text" / f"{lang}.ini")
+            for key, text in section.values.items()
+        }
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return self.texts[key].format(**values)
+
+    def unwrap(self, text: str) -> str:
+        return self.space.join(text.strip().splitlines())
+
+    def paragraph(self, sentences: Iterable[str]) -> str:
+        return self.space.join(sentence for sentence in sentences if sentence)
+
+    def series(self, items: Iterable[str]) -> str:
+        return ("、" if self.lang == "ja" else ", ").join(items)
+
+
+def number(value: float | None) -> str:
+    """Three significant digits, without an exponent."""
+    if value is None or not math.isfinite(value):
+        return "–"
+    rounded = float(f"{value:.3g}")
+    decimals = max(0, 2 - math.floor(math.log10(abs(rounded)))) if rounded else 0
+    return f"{rounded:,.{decimals}f}"
+
+
+def percent(fraction: float | None) -> str:
+    if fraction is None:
+        return "–"
+    return f"{100 * fraction:.{int(0 < abs(fraction) < 0.0995)}f}%"
+
+
+def time(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    units = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"))
+    scale, unit = next((u for u in units if seconds >= u[0]), units[-1])
+    return f"{number(seconds / scale)} {unit}"
+
+
+def memory(count: float | None) -> str:
+    if count is None:
+        return "–"
+    power = min(4, int(math.log2(max(1, count)) // 10))
+    return f"{count / 1024**power:.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
+
+
+def size(sides: Sequence[int]) -> str:
+    if len(sides) > 1 and len(set(sides)) == 1:
+        return f"{sides[0]}{'²³'[len(sides) > 2]}"
+    return " × ".join(map(str, sides)) if len(sides) != 1 else f"{sides[0]:,}"
