@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from dataclasses import dataclass
@@ -14,12 +15,11 @@ from .tree import PROGRAMS
 KEYS = {
     "assignment": "title problem backend files task about approach questions",
     "sweep": "backend variants size steps updates threads ranks init set weak crowd options check",
-    "probe": "backend probe size threads ranks options",
+    "probe": "backend probe size threads ranks options seconds",
     "figure": "kind title sweeps x y",
 }
-FIGURES = (
-    "scaling weak curve ladder inputs table knobs roofline messages geometry coherence occupancy"
-).split()
+FIGURES = ("scaling", "weak", "curve", "ladder", "inputs", "table", "knobs", "roofline")
+PROBE_FIGURES = ("messages", "geometry", "coherence", "occupancy")
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,18 @@ class Assignment:
 
     def backend_of(self, sweep: Section) -> str:
         return sweep.choice("backend", PROGRAMS, self.backend)
+
+
+def knob_settings(sweep: Section, form: str = "") -> list[tuple[str, ...]]:
+    """Each line of `set` is every combination of its knobs' values."""
+    combinations: list[tuple[str, ...]] = []
+    for line in sweep.lines("set", form):
+        lists = [word.partition("=") for word in line.split()]
+        if not all(name and values for name, _, values in lists):
+            raise sweep.error(f"set: '{line}' is not like block_x=8,32 block_y=1,4")
+        axes = [[f"{name}={value}" for value in values.split(",")] for name, _, values in lists]
+        combinations += itertools.product(*axes)
+    return combinations or [()]
 
 
 def folders() -> list[Path]:
@@ -104,7 +116,7 @@ def _validate(assignment: Assignment) -> None:
         if sweep.kind == "sweep":
             head.need("problem")
     for figure in assignment.figures:
-        figure.choice("kind", FIGURES, figure.name)
+        figure.choice("kind", FIGURES + PROBE_FIGURES, figure.name)
         for name in figure.words("sweeps", default=figure.name):
             if name not in names:
                 raise figure.error(f"sweeps: there is no sweep or probe '{name}'")

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from .datafile import whole_number
-from .errors import FAILED, CourseError
+from .errors import FAILED, CourseError, why_missing
 from .tree import setting
+from .wording import LANGUAGES
 
-LANGUAGES = ("en", "ja")
 UNITS = {"": 1, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
 
 
@@ -158,6 +158,9 @@ def main() -> int:
     except CourseError as error:
         print(f"parlab-course: {error}", file=sys.stderr)
         return error.code
+    except ModuleNotFoundError as error:
+        print(f"parlab-course: {why_missing(str(error.name).partition('.')[0])}", file=sys.stderr)
+        return FAILED
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         print(f"parlab-course: {where}{error.strerror or error}", file=sys.stderr)

@@ -26,9 +26,3 @@ def why_missing(module: str) -> str:
     except (ImportError, OSError) as error:  # WeasyPrint raises OSError without Pango
         return f"{module} is missing from {sys.executable} ({error}); {HOW_TO_INSTALL}"
     return ""
-
-
-def require(*modules: str) -> None:
-    for module in modules:
-        if why := why_missing(module):
-            raise CourseError(why, FAILED)

@@ -18,7 +18,7 @@ from typing import IO
 from .errors import FAILED, CourseError
 
 PR_SET_PDEATHSIG = 1
-KEPT_OUTPUT, MOST_PROCESSES, POLL_SECONDS = 1 << 16, 2048, 0.1
+KEPT_OUTPUT, MOST_OUTPUT, MOST_PROCESSES, POLL_SECONDS = 1 << 16, 1 << 26, 2048, 0.1
 # An outer make's options would reach the builds that we start.
 FROM_MAKE = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS")
 
@@ -84,7 +84,9 @@ def _stop(child: subprocess.Popen[bytes]) -> None:
     child.wait()
 
 
-def _watch(child: subprocess.Popen[bytes], deadline: float, memory: int, done: Finished) -> None:
+def _watch(
+    child: subprocess.Popen[bytes], log: IO[bytes], deadline: float, memory: int, done: Finished
+) -> None:
     while not done.timed_out and not done.overdrawn:
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(POLL_SECONDS)
@@ -96,6 +98,8 @@ def _watch(child: subprocess.Popen[bytes], deadline: float, memory: int, done: F
             done.overdrawn = f"used more than {memory >> 20} MiB of memory"
         elif len(sizes) > MOST_PROCESSES:
             done.overdrawn = f"started more than {MOST_PROCESSES} processes"
+        elif os.fstat(log.fileno()).st_size > MOST_OUTPUT:
+            done.overdrawn = f"printed more than {MOST_OUTPUT >> 20} MiB"
 
 
 def _ends_of(log: IO[bytes]) -> str:
@@ -141,7 +145,7 @@ def run(
         except OSError as error:
             raise CourseError(f"cannot run {command[0]}: {error.strerror}", FAILED) from None
         try:
-            _watch(child, start + seconds, memory, done)
+            _watch(child, log, start + seconds, memory, done)
             done.seconds = time.monotonic() - start
         finally:
             _stop(child)

@@ -17,8 +17,8 @@ SCHEMA = 1
 RESULTS = "results.jsonl"
 
 NUMBER = (int, float)
-REQUIRED = {"problem": str, "backend": str, "variant": str, "size": list, "samples": list}
-REQUIRED |= {"threads": int, "ranks": int, "check": str, "machine": dict}
+REQUIRED: dict[str, Any] = dict.fromkeys(("problem", "backend", "variant", "check"), str)
+REQUIRED |= {"size": list, "samples": list, "threads": int, "ranks": int, "machine": dict}
 OPTIONAL: dict[str, Any] = {"course": dict, "knobs": dict, "build": dict, "steps": int}
 OPTIONAL |= dict.fromkeys(("seconds", "rate", "spread", "coverage", "flops", "bytes"), NUMBER)
 OPTIONAL |= dict.fromkeys(("comm_seconds", "memory_per_rank", "rate_with_transfer"), NUMBER)
@@ -36,7 +36,9 @@ def _fault(record: object) -> str:
     if record["schema"] != SCHEMA:
         return f"its schema is {record['schema']}, and this version reads {SCHEMA}"
     for key, kind in (REQUIRED | OPTIONAL).items():
-        if not isinstance(record.get(key), kind) and (key in REQUIRED or record.get(key) is not None):
+        if not isinstance(record.get(key), kind) and (
+            key in REQUIRED or record.get(key) is not None
+        ):
             return f"'{key}' is missing, or of the wrong type"
     if not all(isinstance(n, NUMBER) and n >= 0 for n in record["size"] + record["samples"]):
         return "'size' and 'samples' must be lists of numbers, none negative"
@@ -140,9 +142,14 @@ def failed(record: Record) -> bool:
     return bool(record["check"] == "failed")
 
 
+def spread(record: Record) -> float:
+    """From the slowest run to the fastest, over the median. Probes' records have only samples."""
+    samples, median = record["samples"] or [0], record.get("seconds") or math.inf
+    return float(max(record.get("spread") or 0, (max(samples) - min(samples)) / median))
+
+
 def noisy(record: Record) -> bool:
-    """Its slowest and fastest times differ by more than a quarter of the median."""
-    return bool((record.get("spread") or 0) > 0.25)
+    return spread(record) > 0.25
 
 
 def workers(record: Record) -> int:

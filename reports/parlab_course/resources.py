@@ -67,3 +67,8 @@ def detect(most_cpus: int | None = None) -> Resources:
         cluster = env.get("SGE_CLUSTER_NAME") or "Grid Engine"
     cpus = min(limits)
     return Resources(cpus, min(cpus, _physical(allowed)), nodes, cluster, hostfile)
+
+
+def doubling(most: int) -> list[int]:
+    """1, 2, 4 and so on, ending with `most`. A last step under a quarter would show nothing new."""
+    return [1 << i for i in range(most.bit_length()) if 5 << i <= 4 * most] + [most]

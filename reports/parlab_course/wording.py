@@ -7,6 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from .datafile import DATA, read_sections
 
+LANGUAGES = ("en", "ja")
+CODE_ON, CODE_OFF = "\x0e", "\x0f"  # around a variant's name, which a page sets as code
+
 
 class Wording:
     def __init__(self, lang: str) -> None:
@@ -19,7 +22,12 @@ class Wording:
         }
 
     def __call__(self, key: str, /, **values: object) -> str:
+        if "v" in values:
+            values["v"] = f"{CODE_ON}{values['v']}{CODE_OFF}"
         return self.texts[key].format(**values)
+
+    def verdict(self, check: str) -> str:
+        return self.texts.get(f"verdict.{check}", check)
 
     def unwrap(self, text: str) -> str:
         return self.space.join(text.strip().splitlines())

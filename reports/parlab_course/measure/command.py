@@ -16,13 +16,12 @@ from .. import records, resources
 from ..assignment import Assignment
 from ..errors import FAILED, CourseError, warn
 from ..files import replacing
+from ..folder import SNAPSHOT
 from ..launcher import Launcher
 from ..tree import Program, Tree, setting
 from .plan import Planner, Point
 from .runner import Runner
 from .sweep import Sweep, say
-
-SNAPSHOT = "measured"  # the learner's files, as they were when measured
 
 
 @contextlib.contextmanager
@@ -54,7 +53,9 @@ def _keep_copies(assignment: Assignment, program: Program, folder: Path) -> None
 def _usable(assignment: Assignment, left_out: dict[str, str]) -> dict[str, Program]:
     """Other backends than the assignment's own are only for comparison, and may be missing."""
     programs = {}
-    for backend in dict.fromkeys([assignment.backend, *map(assignment.backend_of, assignment.sweeps)]):
+    for backend in dict.fromkeys(
+        [assignment.backend, *map(assignment.backend_of, assignment.sweeps)]
+    ):
         try:
             program = Program(backend)
             assert program.info
@@ -103,7 +104,9 @@ def _conclude(sweep: Sweep) -> int:
         warn(f"left out {what}: {why}")
     say(f"{len(sweep.done)} of {len(sweep.points)} runs are in {sweep.results.path}")
     if waiting := sweep.waiting():
-        say(f"Stopped at the time limit with {len(waiting)} to do. Run or submit it again to go on.")
+        say(
+            f"Stopped at the time limit with {len(waiting)} to do. Run or submit it again to go on."
+        )
     if failures := sweep.failures():
         first = failures[0]
         raise CourseError(

@@ -8,7 +8,7 @@ from ..records import Record
 from .plan import Point
 from .runner import REPEAT
 
-PROBE_SECONDS, CHECK_SECONDS, START_SECONDS = 4.0, 1.0, 0.3
+START_SECONDS = 0.3
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Forecast:
         runs = self.seen.setdefault((point.backend, point.variant), [])
         if record.get("seconds") is not None and not point.knobs:  # a knob may be a slow mode
             runs.append((point.work, _workers(point), record["seconds"]))
-        rest = max(0, wall - (record.get("seconds") or wall) * (REPEAT + 1))
+        rest = max(0, wall - (record.get("seconds") or wall) * REPEAT)
         self.untimed.setdefault(point.backend, []).append((point.work, rest))
 
     def timed(self, point: Point) -> float:
@@ -36,12 +36,12 @@ class Forecast:
         if not runs:
             return 0
         work, _, seconds = max(runs, key=lambda run: (run[0], -abs(run[1] - _workers(point))))
-        return seconds * point.work / work * (REPEAT + 1)
+        return seconds * point.work / work * REPEAT
 
     def total(self, point: Point) -> float:
         """With starting, making the input and checking."""
         if not point.work:
-            return CHECK_SECONDS if point.checking else PROBE_SECONDS
+            return point.expected
         runs = self.untimed.get(point.backend, [(0, START_SECONDS)])
         return self.timed(point) + min(runs, key=lambda run: abs(run[0] - point.work))[1]
 

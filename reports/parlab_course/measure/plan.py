@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..assignment import Assignment
+from ..assignment import Assignment, knob_settings
 from ..datafile import Section
 from ..problem import Problem, Size, size_option
-from ..resources import Resources
+from ..resources import Resources, doubling
 from ..tree import PROGRAMS, Program
 
 FEWEST_STEPS, MOST_STEPS = 20, 20000
@@ -35,6 +35,7 @@ class Point:
     options: tuple[str, ...] = ()
     checking: bool = False  # `check`, on awkward shapes
     work: float = 0
+    expected: float = 0  # seconds, where there is no work to go by
 
     def arguments(self) -> list[str]:
         words = ["check"] * self.checking + [self.subject]
@@ -70,8 +71,8 @@ class Planner:
     def _counts(self, sweep: Section, key: str, most: int, default: str) -> list[int]:
         counts = set()
         for word in sweep.words(key, self.form, default):
-            if word == "doubling":  # a last step of less than a quarter would show nothing new
-                counts |= {1 << i for i in range(most.bit_length()) if 5 << i <= 4 * most} | {most}
+            if word == "doubling":
+                counts |= set(doubling(most))
             else:
                 count = most if word == "max" else sweep.as_number(key, word)
                 counts.add(max(1, count if sweep.flag("crowd") else min(count, most)))
@@ -105,9 +106,9 @@ class Planner:
         for ranks, threads in self._teams(sweep, program.backend):
             if program.backend == "mpi":  # a message needs two ends
                 ranks, threads = max(2, ranks), 0
-            yield Point(
-                sweep.name, program.backend, probe, threads=threads, ranks=ranks, options=options
-            )
+            point = Point(sweep.name, program.backend, probe, threads=threads, ranks=ranks)
+            expected = sweep.number("seconds", self.form, 3)
+            yield dataclasses.replace(point, options=options, expected=expected)
 
     def _variants(self, sweep: Section, ladder: dict[str, dict[str, Any]]) -> list[str]:
         """Those that this build has: a handout lacks the rungs. `a|b` is a, or else b."""
@@ -119,17 +120,6 @@ class Planner:
                 chosen += [name for name in word.split("|") if name in ladder][:1]
         return chosen
 
-    def _knobs(self, sweep: Section) -> list[tuple[str, ...]]:
-        """Each line of `set` is every combination of its knobs' values."""
-        combinations: list[tuple[str, ...]] = []
-        for line in sweep.lines("set", self.form):
-            lists = [word.partition("=") for word in line.split()]
-            if not all(name and values for name, _, values in lists):
-                raise sweep.error(f"set: '{line}' is not like block_x=8,32 block_y=1,4")
-            axes = [[f"{name}={v}" for v in values.split(",")] for name, _, values in lists]
-            combinations += itertools.product(*axes)
-        return combinations or [()]
-
     def _sweep(self, sweep: Section, program: Program) -> Iterator[Point]:
         problem = self.assignment.problem
         assert problem
@@ -139,11 +129,11 @@ class Planner:
             base = Point(sweep.name, program.backend, problem.name, variant)
             if sweep.flag("check"):
                 for ranks, _ in teams:
-                    yield dataclasses.replace(base, ranks=ranks, checking=True)
+                    yield dataclasses.replace(base, ranks=ranks, checking=True, expected=1)
                 continue
             facts = ladder[variant]
             own_teams = [(r, t if facts["threaded"] else min(t, 1)) for r, t in teams]
-            for knobs in self._knobs(sweep):
+            for knobs in knob_settings(sweep, self.form):
                 if all(knob.partition("=")[0] in facts["knobs"] for knob in knobs):
                     base = dataclasses.replace(base, knobs=knobs)
                     yield from self._runs(sweep, problem, base, own_teams, _room(program))

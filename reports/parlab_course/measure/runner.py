@@ -39,10 +39,11 @@ class Runner:
     launcher: Launcher | None
     scratch: Path  # in the report's folder, which every node can see
 
-    def _command(self, point: Point) -> list[str]:
+    def _command(self, point: Point, warm: bool = False) -> list[str]:
         command = [str(self.programs[point.backend].path), *point.arguments()]
         if point.size and "--repeat" not in point.options:
-            command += ["--repeat", str(REPEAT), "--warmup", "1"]
+            command += ["--repeat", str(REPEAT)]
+            command += ["--warmup", "1"] if warm and "--warmup" not in point.options else []
         if point.backend == "mpi" and self.launcher:
             command = self.launcher.command(point.ranks, point.threads or 1) + command
         return command
@@ -55,10 +56,10 @@ class Runner:
             env.setdefault("OMP_PROC_BIND", "spread")
         return env
 
-    def run(self, point: Point, seconds: float) -> Outcome:
+    def run(self, point: Point, seconds: float, warm: bool = False) -> Outcome:
         """Records come through a file, since a learner's code may print."""
         self.scratch.write_bytes(b"")
-        command = [*self._command(point), "--record", str(self.scratch)]
+        command = [*self._command(point, warm), "--record", str(self.scratch)]
         done = process.run(command, seconds, env=self._environment(point))
         found = records.read(self.scratch).records
         self.scratch.unlink(missing_ok=True)
@@ -70,7 +71,7 @@ class Runner:
             if record["ranks"] != point.ranks:
                 raise CourseError(
                     f"asked for {point.ranks} ranks, but the program had {record['ranks']}: is "
-                    f"the launcher from the MPI that built it? The command was {shlex.join(command)}"
+                    f"the launcher from the MPI that built it? It ran {shlex.join(command)}"
                 )
             if point.variant == "":  # a probe quotes its command line, scratch file and all
                 record["command"] = shlex.join([Path(command[0]).name, *point.arguments()])

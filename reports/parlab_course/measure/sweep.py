@@ -12,13 +12,14 @@ from .. import records
 from ..assignment import Assignment
 from ..errors import FAILED, CourseError
 from ..files import write_json
+from ..folder import STATUS
 from ..records import Record, Results
 from .forecast import Forecast, duration
 from .plan import Point
 from .runner import Outcome, Runner
 
-STATUS = "status.json"
 PROBE_LIMIT = 1800
+SHORT_RUN = 1  # seconds; a longer run does not feel a cold start, and needs no warm-up
 CLEANING_UP = 1  # seconds kept back from a time limit
 
 
@@ -107,7 +108,7 @@ class Sweep:
         """Twice the limit that forecasts are held to, since they are rough."""
         limit = 2 * self.run_limit if point.variant else PROBE_LIMIT
         allowed = self._allowed(limit)
-        outcome = self.runner.run(point, allowed)
+        outcome = self.runner.run(point, allowed, warm=self.forecast.timed(point) < SHORT_RUN)
         if outcome.done.timed_out and allowed < limit:
             raise OutOfTime
         return outcome

@@ -1,0 +1,6 @@
+"""The names in a report's folder. docs/course.md describes each."""
+
+DISCUSSION = "discussion.md"
+STATUS = "status.json"
+COVER = "cover.json"
+SNAPSHOT = "measured"

@@ -1,0 +1,1 @@
+"""`grade`: builds each learner's files in a clean tree, and judges them from outside."""

@@ -1,0 +1,75 @@
+"""Where a learner's code is built and run: within limits, and under bubblewrap if there is one."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from .. import process
+from ..launcher import AS_ROOT
+
+SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/sys")
+# The rest of the instructor's environment may hold secrets.
+PASSED_ON = re.compile(r"(|LD_LIBRARY_|LIBRARY_|C)PATH$|(CUDA|NVCC|MPICH|OMPI|PRTE|PMIX|I_MPI|FI)_")
+
+
+def homes_of(tools: Iterable[str]) -> list[Path]:
+    """The prefixes under which those programs and their libraries are installed."""
+    found = (shutil.which(tool.split()[0]) for tool in tools if tool.strip())
+    folders = [p.parent for file in found if file for p in (Path(file), Path(file).resolve())]
+    prefixes = [f if Path.home().is_relative_to(f.parent) else f.parent for f in folders]
+    libraries = os.environ.get("LD_LIBRARY_PATH", "").split(":")
+    return prefixes + [Path(folder) for folder in libraries if folder.startswith("/")]
+
+
+class Sandbox:
+    def __init__(self, shared: list[Path], hidden: list[Path], memory: int, wanted: bool) -> None:
+        """`hidden` stay out of sight even if they lie within the system or the `shared`."""
+        system = [Path(folder) for folder in SYSTEM]
+        outside = [p for p in shared if not any(p.is_relative_to(s) for s in system)]
+        self.visible = list(dict.fromkeys(system + outside))
+        self.hidden = [
+            path
+            for path in dict.fromkeys(hidden)
+            if path.exists() and any(path.is_relative_to(v.resolve()) for v in self.visible)
+        ]
+        self.memory = memory
+        self.why_not = "" if wanted else "--no-sandbox was given"
+        if wanted and not shutil.which("bwrap"):
+            self.why_not = "bubblewrap (bwrap) is not installed"
+        elif wanted:
+            with tempfile.TemporaryDirectory() as room:
+                done = self.run(["true"], Path(room), 30)
+            self.why_not = (
+                "" if done.ok else f"bubblewrap does not work here: {done.output.strip()}"
+            )
+
+    def _bubblewrap(self, work: Path, tmp: str, readable: Sequence[Path]) -> list[str]:
+        words = ["bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+        words += ["--dev", "/dev", "--proc", "/proc", "--bind", tmp, "/tmp"]
+        for device in map(str, Path("/dev").glob("nvidia*")):
+            words += ["--dev-bind", device, device]
+        for folder in map(str, self.visible):
+            words += ["--ro-bind-try", folder, folder]
+        for path in self.hidden:
+            words += (
+                ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", "/dev/null", str(path)]
+            )
+        for folder in map(str, readable):
+            words += ["--ro-bind", folder, folder]
+        return [*words, "--bind", str(work), str(work), "--chdir", str(work), "--"]
+
+    def run(
+        self, command: Sequence[str], work: Path, seconds: float, readable: Sequence[Path] = ()
+    ) -> process.Finished:
+        """The command starts in `work`, and can change nothing else that lasts."""
+        env = {name: value for name, value in os.environ.items() if PASSED_ON.match(name)}
+        with tempfile.TemporaryDirectory() as tmp:
+            home = tmp if self.why_not else "/tmp"
+            env |= {**AS_ROOT, "HOME": home, "TMPDIR": home, "LC_ALL": "C"}
+            prefix = [] if self.why_not else self._bubblewrap(work, tmp, readable)
+            return process.run([*prefix, *command], seconds, cwd=work, env=env, memory=self.memory)

@@ -1,0 +1,114 @@
+"""Takes a learner's own files out of an archive. Nothing is ever unpacked by its name there."""
+
+from __future__ import annotations
+
+import lzma
+import posixpath
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from ..folder import SNAPSHOT
+
+MOST_MEMBERS, MOST_FILE_BYTES, MOST_BYTES = 50_000, 1 << 20, 1 << 32
+DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
+
+
+class Refused(Exception):
+    pass
+
+
+class Member(NamedTuple):
+    name: str
+    size: int
+    link: str | None  # where it points, from the top of the archive
+    open: Callable[[], IO[bytes] | None] | None  # None for all but plain files
+
+
+def _tar_members(archive: tarfile.TarFile) -> Iterator[Member]:
+    for item in archive:
+        base = posixpath.dirname(item.name) if item.issym() else ""
+        link = posixpath.join(base, item.linkname) if item.issym() or item.islnk() else None
+        plain = item.isfile() or item.islnk()
+        yield Member(
+            item.name, item.size, link, partial(archive.extractfile, item) if plain else None
+        )
+
+
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
+    for item in archive.infolist():
+        name, link = item.filename.replace("\\", "/"), None  # as some Windows tools write them
+        if stat.S_ISLNK(item.external_attr >> 16):
+            with archive.open(item) as file:
+                link = posixpath.join(
+                    posixpath.dirname(name), file.read(4096).decode(errors="replace")
+                )
+        plain = link is None and not item.is_dir()
+        yield Member(name, item.file_size, link, partial(archive.open, item) if plain else None)
+
+
+def _leaves(name: str) -> bool:
+    return name.startswith("/") or posixpath.normpath(name).split("/")[0] == ".."
+
+
+def _checked(members: Iterator[Member]) -> list[Member]:
+    found: list[Member] = []
+    total = 0
+    for member in members:
+        if member.name.startswith("/") or ".." in member.name.split("/"):
+            raise Refused(f"the path {member.name} leaves the archive")
+        if member.link is not None and _leaves(member.link):
+            raise Refused(f"the link {member.name} points out of the archive")
+        total += member.size
+        if len(found) == MOST_MEMBERS or total > MOST_BYTES:
+            raise Refused("the archive is too large")
+        found.append(member)
+    return found
+
+
+def _content(member: Member) -> bytes:
+    if not member.open or not (file := member.open()):
+        raise Refused(f"{member.name} is not a plain file")
+    with file:
+        content = file.read(MOST_FILE_BYTES + 1)
+    if len(content) > MOST_FILE_BYTES:
+        raise Refused(f"{member.name} is over {MOST_FILE_BYTES >> 20} MiB")
+    return content
+
+
+def _pick(members: list[Member], patterns: list[str]) -> dict[str, bytes]:
+    """By the end of their paths; or, in an archive of loose files, by their names."""
+    paths = [(PurePosixPath(m.name), m) for m in members]
+    paths = [(path, m) for path, m in paths if SNAPSHOT not in path.parts[:-3] and path.parts]
+    folders = [PurePosixPath(pattern).parts[0] for pattern in patterns]
+    loose = not any(path.match(patterns[0]) for path, _ in paths)
+    files: dict[str, bytes] = {}
+    for pattern in map(PurePosixPath, patterns):
+        for path, member in paths:
+            stray = loose and len(path.parts) <= 2 and path.parts[0] not in folders
+            if path.match(str(pattern)) or (stray and path.match(pattern.name)):
+                name, content = str(pattern.with_name(path.name)), _content(member)
+                if files.setdefault(name, content) != content:
+                    raise Refused(f"the archive has two different versions of {name}")
+    if not any(PurePosixPath(name).match(patterns[0]) for name in files):
+        raise Refused(f"the archive has no {patterns[0]}")
+    return files
+
+
+def own_files(path: Path, patterns: list[str]) -> dict[str, bytes]:
+    """Their contents, by their paths in a source tree."""
+    try:
+        if tarfile.is_tarfile(path):  # first, since a tar that ends with a .docx passes for a zip
+            with tarfile.open(path) as tar:
+                return _pick(_checked(_tar_members(tar)), patterns)
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as zipped:
+                return _pick(_checked(_zip_members(zipped)), patterns)
+    except (*DAMAGE, KeyError, RuntimeError) as error:  # a dangling link; a password
+        raise Refused(f"the archive cannot be read: {error}") from None
+    raise Refused("this is not a tar or zip archive")

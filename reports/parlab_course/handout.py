@@ -1,0 +1,159 @@
+"""The `handout` command: a source tree with only what reports/handout/contents.ini lists."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import archive, process, tasks
+from .datafile import DATA, only, read_sections
+from .errors import FAILED, CourseError, warn
+from .tree import PROGRAMS, Tree
+from .wording import LANGUAGES
+
+RECIPE = Path("reports/handout")
+AUTOTOOLS = (
+    ["aclocal", "-I", "m4"],
+    ["autoheader"],
+    ["automake", "--add-missing", "--copy"],
+    ["autoconf"],
+)
+INCLUDE_PATH = ("common", "common/include", *PROGRAMS)
+
+
+class Contents:
+    """The files that go in, as paths from the top of the source tree."""
+
+    def __init__(self, source: Path) -> None:
+        path = source / RECIPE / "contents.ini"
+        if not path.exists():
+            raise CourseError("this tree is itself a handout; that takes the whole of parlab")
+        sections = read_sections(path)
+        self.source, self.companions = source, only(sections, "companions", path)
+        self.files = self._matching(only(sections, "handout", path).words("files"))
+
+    def _matching(self, patterns: Iterable[str]) -> set[str]:
+        found = (path for pattern in patterns for path in self.source.glob(pattern))
+        return {str(path.relative_to(self.source)) for path in found if path.is_file()}
+
+    def _variant_files(self, name: str) -> set[str]:
+        variants = self._matching(
+            f"{b}/*/{f}" for b in PROGRAMS for f in ("[0-9]*_*.c*", "peer-*.c*")
+        )
+        *places, variant = name.lower().split("/")
+        found = {
+            file
+            for file in variants
+            if re.sub(r"^\d+_", "", Path(file).stem) == variant
+            and set(places) <= set(Path(file).parent.parts)
+        }
+        if not found and variant not in ("student", "reference"):
+            raise CourseError(f"--keep '{name}': there is no such variant; see `parlab list`")
+        return found
+
+    def _needed_by(self, file: str) -> set[str]:
+        needed = self._matching(self.companions.words(file))
+        text = (self.source / file).read_text(encoding="utf-8")
+        for header in re.findall(r'^#include "([^"]+)"', text, re.MULTILINE):
+            places = (Path(file).parent, *INCLUDE_PATH)
+            needed |= self._matching(f"{place}/{header}" for place in places)
+        return needed | self._matching([file[:-1] + "c"] if file.endswith(".h") else [])
+
+    def keep(self, names: list[str]) -> None:
+        """Adds those variants, with all that they need in order to build."""
+        named = {file for name in names for file in self._variant_files(name)}
+        added, waiting = set(named), list(named)
+        while waiting:
+            new = self._needed_by(waiting.pop()) - added - self.files
+            added |= new
+            waiting += new
+        self.files |= added
+        if others := sorted(added - named):
+            warn(f"what you keep needs these too, so learners will see them: {' '.join(others)}")
+
+    def _without_the_rest(self, makefile: str) -> str:
+        """Takes the files that stay behind out of an Automake fragment's lists and includes."""
+
+        def unless_absent(match: re.Match[str]) -> str:
+            absent = match[1] not in self.files and (self.source / match[1]).is_file()
+            return "" if absent else match[0]
+
+        text = re.sub(r"^include (\S+)\n", unless_absent, makefile, flags=re.MULTILINE)
+        text = re.sub(r" ([\w./-]+)(?=\s)", unless_absent, text)
+        text = re.sub(r"^ *\\\n", "", text, flags=re.MULTILINE)
+        return re.sub(r" \\\n *\n", "\n", text)
+
+    def _without_dead_links(self, file: str, markdown: str) -> str:
+        def unless_absent(match: re.Match[str]) -> str:
+            target = (self.source / file).parent / match[2]
+            there = str(target.resolve().relative_to(self.source)) in self.files
+            return match[0] if there else match[1]
+
+        return re.sub(r"\[([^]]*)\]\(([\w./-]+\.md)[^)]*\)", unless_absent, markdown)
+
+    def copy_to(self, top: Path) -> None:
+        for file in sorted(self.files):
+            (top / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(self.source / file, top / file)
+            (top / file).chmod((top / file).stat().st_mode | 0o200)
+            if file.endswith((".am", ".md")):
+                text = (top / file).read_text(encoding="utf-8")
+                automake = file.endswith(".am")
+                text = (
+                    self._without_the_rest(text)
+                    if automake
+                    else self._without_dead_links(file, text)
+                )
+                (top / file).write_text(text, encoding="utf-8")
+
+
+def _warn_of_solved_files(source: Path) -> None:
+    if shutil.which("git") and (source / ".git").exists():
+        done = process.run(["git", "diff", "--name-only", "HEAD", "*/student.c*"], 60, cwd=source)
+        if done.ok and done.output.strip():
+            names = " ".join(done.output.split())
+            warn(f"these have uncommitted changes, and go out as they are: {names}")
+
+
+def _add_assignments(top: Path) -> None:
+    (top / "tasks").mkdir()
+    for assignment in tasks.every_assignment():  # the instructor's own too
+        data = top / "reports" / DATA.relative_to(DATA.parent.parent)
+        shutil.copyfile(assignment.head.path, data / "assignments" / assignment.head.path.name)
+        for lang in LANGUAGES:
+            name = f"{assignment.id}.md" if lang == "en" else f"{assignment.id}.{lang}.md"
+            (top / "tasks" / name).write_text(tasks.sheet(assignment, lang), encoding="utf-8")
+
+
+def assemble(tree: Tree, keep: list[str], top: Path) -> None:
+    """Writes the handout's tree, ready for `configure`, into a new directory."""
+    contents = Contents(tree.source)
+    if missing := [command[0] for command in AUTOTOOLS if not shutil.which(command[0])]:
+        raise CourseError(f"{missing[0]} is missing; install autoconf and automake", FAILED)
+    contents.keep(keep)
+    contents.copy_to(top)
+    for file in (tree.source / RECIPE / "overlay").rglob("*"):
+        if file.is_file():
+            shutil.copyfile(file, top / file.relative_to(tree.source / RECIPE / "overlay"))
+    with (top / "Makefile.am").open("a") as makefile:
+        makefile.write("\ninclude handout.am\n")
+    _add_assignments(top)
+    for command in AUTOTOOLS:
+        process.must("generating the handout's configure", command, top)
+    shutil.rmtree(top / "autom4te.cache")
+
+
+def main(options: argparse.Namespace) -> int:
+    tree = Tree.needed()
+    # Autoconf refuses a source directory with a space or a quote in its name.
+    name = re.sub(r"[^\w.+-]+", "-", archive.check_name(options.output)).strip(".-") or "parlab"
+    with tempfile.TemporaryDirectory() as room:
+        assemble(tree, options.keep, Path(room, "handout"))
+        archive.pack(Path(room, "handout"), name, options.output)
+    _warn_of_solved_files(tree.source)
+    print(f"Wrote {options.output}")
+    return 0

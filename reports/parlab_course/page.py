@@ -1,0 +1,92 @@
+"""A self-contained page of HTML. Every text that goes in is escaped here."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+
+from .datafile import DATA
+from .wording import CODE_OFF, CODE_ON, Wording
+
+
+def data_uri(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def _tag(name: str, text: str, attributes: str = "") -> str:
+    html = re.sub(f"{CODE_ON}(.*?){CODE_OFF}", r"<code>\1</code>", escape(text))
+    printable = re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff]", "\ufffd", html)  # Word refuses these
+    return f"<{name}{attributes}>{printable}</{name}>"
+
+
+class Page:
+    def __init__(self, title: str, say: Wording) -> None:
+        self.title, self.say = title, say
+        self.parts = [_tag("h1", title, ' class="title"')]
+        self.sections = self.figures = self.tables = 0
+
+    def section(self, title: str) -> None:
+        self.sections += 1
+        self.parts.append(_tag("h2", f"{self.sections}. {title}"))
+
+    def subsection(self, title: str) -> None:
+        self.parts.append(_tag("h3", title))
+
+    def paragraph(self, text: str, kind: str = "") -> None:
+        if text:
+            self.parts.append(_tag("p", text, f' class="{kind}"' if kind else ""))
+
+    def items(self, texts: Iterable[str]) -> None:
+        if items := "".join(_tag("li", text) for text in texts):
+            self.parts.append(f"<ul>{items}</ul>")
+
+    def listing(self, text: str) -> None:
+        self.parts.append(f"<pre>{_tag('code', text.rstrip())}</pre>")
+
+    @contextlib.contextmanager
+    def together(self) -> Iterator[None]:
+        """What is added meanwhile stays on one sheet."""
+        self.parts.append('<div class="together">')
+        yield
+        self.parts.append("</div>")
+
+    def markup(self, html: str) -> None:
+        """For what is HTML already."""
+        self.parts.append(html)
+
+    def table(self, rows: Sequence[Sequence[str]], caption: str) -> None:
+        """The first row has the headings. Columns of numbers are set to the right."""
+        self.tables += 1
+        numeric = [
+            all(re.match(r"[-–\d]", row[i]) and len(row[i]) < 20 for row in rows[1:])
+            for i in range(len(rows[0]))
+        ]
+
+        def line(row: Sequence[str], name: str) -> str:
+            sides = (' style="text-align: right"' * right for right in numeric)
+            return f"<tr>{''.join(_tag(name, cell, side) for cell, side in zip(row, sides))}</tr>"
+
+        self.parts.append(
+            f"<table>{_tag('caption', self.say('word.table', n=self.tables, text=caption))}"
+            f"<thead>{line(rows[0], 'th')}</thead>"
+            f"<tbody>{''.join(line(row, 'td') for row in rows[1:])}</tbody></table>"
+        )
+
+    def figure(self, png: bytes, title: str, caption: str) -> None:
+        self.figures += 1
+        text = _tag("figcaption", self.say("word.figure", n=self.figures, text=caption))
+        image = f'<img src="{data_uri(png, "image/png")}" alt="{escape(title)}">'
+        self.parts.append(f"<figure>{image}{text}</figure>")
+
+    def html(self) -> str:
+        style = (DATA / "report.css").read_text(encoding="utf-8")
+        head = f'<meta charset="utf-8">{_tag("title", self.title)}<style>\n{style}</style>'
+        head += '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        body = "\n".join(self.parts)
+        return (
+            f'<!DOCTYPE html>\n<html lang="{self.say.lang}">\n<head>{head}</head>\n'
+            f"<body>\n{body}\n</body>\n</html>\n"
+        )

@@ -1,0 +1,159 @@
+"""Puts a report's sections together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import records
+from ..assignment import Assignment
+from ..datafile import Section
+from ..files import read_json, read_text
+from ..folder import SNAPSHOT, STATUS
+from ..page import Page
+from ..records import Record, course
+from ..wording import Wording
+from . import comparisons, curves, discussion, evidence, probes, roofline, scaling
+from .charts import Exhibit, Heat, Panel
+from .context import Context
+from .dataset import Machine, is_run, label_of, program_of, series_of
+
+KINDS: dict[str, Callable[[Context], Exhibit | None]] = {
+    "scaling": scaling.strong,
+    "weak": scaling.weak,
+    "curve": curves.curve,
+    "inputs": curves.inputs,
+    "ladder": comparisons.ladder,
+    "knobs": comparisons.knobs,
+    "table": comparisons.table,
+    "roofline": roofline.roofline,
+    "messages": probes.messages,
+    "geometry": probes.geometry,
+    "coherence": probes.coherence,
+    "occupancy": probes.occupancy,
+}
+
+
+@dataclass
+class Report:
+    assignment: Assignment
+    folder: Path
+    machines: list[Machine]
+    loose: list[Record]  # appended with --record, not by `measure`
+    text: discussion.Discussion
+    say: Wording
+    draw: Callable[[list[Panel]], bytes] | None  # None without matplotlib
+
+    def html(self, title: str, name: str) -> str:
+        assignment, say = self.assignment, self.say
+        self.page = page = Page(title or f"{assignment.id}: {assignment.title(say.lang)}", say)
+        dates = [str(r.get("date", ""))[:10] for m in self.machines for r in m.records]
+        page.paragraph(
+            " · ".join(filter(None, [name, assignment.id * bool(title), max(dates)])), "by"
+        )
+        if failures := sum(records.failed(r) for m in self.machines for r in m.used):
+            page.paragraph(say("doubt.banner", n=failures), "flag")
+        page.section(say("section.problem"))
+        page.paragraph(say.unwrap(assignment.about(say.lang)))
+        if task := assignment.head.get("task", say.lang):
+            page.paragraph(say("word.task", text=say.unwrap(task)))
+        self._approach()
+        self._method()
+        self._verification()
+        for machine in self.machines:
+            self._results(machine)
+        self._loose_runs()
+        page.section(say("section.discussion"))
+        page.markup(discussion.to_html(self.text.findings, self.folder))
+        self._sources()
+        return page.html()
+
+    def _approach(self) -> None:
+        page, say, backend = self.page, self.say, self.assignment.backend
+        page.section(say("section.approach"))
+        page.paragraph(say.unwrap(self.assignment.head.get("approach", say.lang)))
+        page.markup(discussion.to_html(self.text.approach, self.folder))
+        runs = [r for m in self.machines for r in m.used if is_run(r) and not course(r).get("set")]
+        if series := series_of(runs, backend):
+            rows = [[label, str(course(own[-1]).get("idea"))] for label, own in series.items()]
+            page.table([say("approach.columns").split("|"), *rows], say("approach.table"))
+
+    def _method(self) -> None:
+        page, say = self.page, self.say
+        page.section(say("section.method"))
+        runs = [record for m in self.machines for record in m.used if is_run(record)]
+        sentences = [say("method.runs" if runs else "method.probes"), say("method.spread")]
+        sentences += [say(f"method.{b}") for b in sorted({program_of(r) for r in runs} - {"omp"})]
+        sentences += [say("method.machines", n=len(self.machines))] * (len(self.machines) > 1)
+        page.paragraph(say.paragraph(sentences))
+        for number, machine in enumerate(self.machines, 1):
+            caption = say("machine.table" if len(self.machines) == 1 else "machine.nth", n=number)
+            page.table(evidence.machine_table(machine, say), caption)
+
+    def _verification(self) -> None:
+        page, say, problem = self.page, self.say, self.assignment.problem
+        page.section(say("section.verification"))
+        page.paragraph(say(f"checks.{problem.kind if problem else 'probes'}"))
+        for machine in self.machines:
+            if len(self.machines) > 1:
+                page.subsection(machine.name)
+            if len(table := evidence.check_table(machine, self.assignment.backend, say)) > 1:
+                page.table(table, say("checks.table"))
+            page.items(evidence.flags(machine, say) or [say("doubt.none")])
+        status = read_json(self.folder / STATUS)
+        page.items(
+            evidence.gaps(status, say) if status.get("assignment") == self.assignment.id else []
+        )
+
+    def _results(self, machine: Machine) -> None:
+        page, say = self.page, self.say
+        several = len(self.machines) > 1
+        page.section(
+            say("section.results_on", name=machine.name) if several else say("section.results")
+        )
+        empty = []
+        for figure in self.assignment.figures:
+            runs = machine.of_sweeps(figure.words("sweeps", default=figure.name))
+            context = Context(self.assignment, figure, runs, say)
+            if exhibit := KINDS[figure.get("kind", default=figure.name)](context):
+                self._exhibit(exhibit, figure, machine)
+            else:
+                empty.append(figure.get("title", say.lang) or figure.name)
+        page.paragraph(say("doubt.no_data", names=say.series(empty)) if empty else "", "flag")
+
+    def _exhibit(self, exhibit: Exhibit, figure: Section, machine: Machine) -> None:
+        page, say, backend = self.page, self.say, self.assignment.backend
+        title = figure.get("title", say.lang) or exhibit.title
+        shown = {program_of(record) for record in exhibit.shown if is_run(record)}
+        failures = [r for r in machine.used if records.failed(r) and program_of(r) in shown]
+        wrong = dict.fromkeys(label_of(record, backend) for record in failures if is_run(record))
+        warnings = [say("doubt.wrong", names=say.series(wrong))] * bool(wrong)
+        if doubts := evidence.doubts(exhibit.shown, say, "figure"):
+            marked = any(not isinstance(panel, Heat) for panel in exhibit.panels)
+            warnings += doubts + [say("doubt.hollow")] * marked
+        with page.together():
+            page.subsection(title)
+            page.paragraph(say.paragraph(exhibit.sentences))
+            page.paragraph(say.paragraph(warnings), "flag")
+            if exhibit.panels and self.draw:
+                page.figure(self.draw(exhibit.panels), title, exhibit.caption)
+        if exhibit.table:
+            page.table(exhibit.table, exhibit.table_caption)
+
+    def _loose_runs(self) -> None:
+        if self.loose:
+            self.page.section(self.say("section.loose"))
+        context = Context(self.assignment, self.assignment.head, [], self.say)
+        for host in dict.fromkeys(map(records.host_of, self.loose)):
+            table = comparisons.run_table(
+                context, [r for r in self.loose if records.host_of(r) == host]
+            )
+            self.page.table(table, self.say("table.loose", name=f"{host.place}, {host.cpu}"))
+
+    def _sources(self) -> None:
+        if names := self.assignment.own_files(self.folder / SNAPSHOT):
+            self.page.section(self.say("section.source"))
+        for name in names:
+            self.page.subsection(str(name))
+            self.page.listing(read_text(self.folder / SNAPSHOT / name))

@@ -1,0 +1,64 @@
+"""What every kind of figure is given."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .. import records, wording
+from ..assignment import Assignment
+from ..datafile import Section
+from ..records import Record
+from ..wording import Wording
+from .dataset import Series, is_run, is_timed, program_of
+
+
+@dataclass
+class Context:
+    assignment: Assignment
+    figure: Section
+    records: list[Record]  # of its sweeps, on one machine
+    say: Wording
+
+    @property
+    def timed(self) -> list[Record]:
+        return [record for record in self.records if is_run(record) and is_timed(record)]
+
+    @property
+    def backend(self) -> str:
+        return self.assignment.backend
+
+    def workers_label(self, record: Record) -> str:
+        if record["backend"] != "mpi":
+            return self.say("axis.threads")
+        return self.say("axis.ranks" if record["threads"] == 1 else "axis.workers")
+
+    def team(self, record: Record) -> str:
+        if record["backend"] == "cuda":
+            return "GPU"
+        kind = "rank" if record["backend"] == "mpi" else "thread"
+        count = record["ranks"] if kind == "rank" else record["threads"]
+        return self.say(f"word.{kind}{'s' * (count > 1)}", n=count)
+
+    def steps(self, record: Record) -> str:
+        return self.say("word.step" if record["steps"] == 1 else "word.steps", n=record["steps"])
+
+    def settings(self, runs: list[Record]) -> str:
+        """What those runs have in common, for a caption."""
+        parts = []
+        if len({tuple(r["size"]) for r in runs}) == 1:
+            parts.append(self.say("word.size", size=wording.size(runs[0]["size"])))
+        if len({r.get("steps") for r in runs}) == 1 and runs[0].get("steps"):
+            parts.append(self.steps(runs[0]))
+        if len({r.get("init") for r in runs}) == 1:
+            parts.append(self.say("word.init", init=runs[0].get("init")))
+        parallel = [r for r in runs if r["backend"] != "seq"]
+        if len({(program_of(r), records.workers(r)) for r in parallel}) == 1:
+            parts.append(self.team(parallel[0]))
+        return self.say.series(parts)
+
+
+def notable(series: Series) -> list[str]:
+    """The series that get a sentence: the learner's, and the fastest."""
+    fastest = max(series, key=lambda label: max(record["rate"] for record in series[label]))
+    own = [label for label in series if label.partition(" ")[0] == "student"]
+    return list(dict.fromkeys([*own, fastest]))

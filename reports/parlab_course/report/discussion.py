@@ -1,0 +1,82 @@
+"""discussion.md: the learner's own text."""
+
+from __future__ import annotations
+
+import mimetypes
+import re
+from dataclasses import dataclass
+from html import escape, unescape
+from pathlib import Path
+from urllib.parse import unquote
+
+from ..assignment import Assignment
+from ..errors import warn
+from ..files import read_text
+from ..folder import DISCUSSION
+from ..page import data_uri
+from ..wording import LANGUAGES, Wording
+from . import convert
+
+# No raw HTML, TeX or attributes: <, $ and _ are text.
+MARKDOWN = (
+    "markdown_strict-raw_html+pipe_tables+backtick_code_blocks+intraword_underscores+startnum"
+    "+lists_without_preceding_blankline+space_in_atx_header+all_symbols_escapable"
+    "+east_asian_line_breaks"
+)
+
+
+@dataclass
+class Discussion:
+    approach: str  # Markdown
+    findings: str
+
+    def warn_if_unwritten(self, folder: Path) -> None:
+        """If a prompt of the template still stands, or there is nothing but headings."""
+        prompts = [Wording(lang)("template.prompt") for lang in LANGUAGES]
+        prose = re.sub(r"^#+ .*", "", self.findings, flags=re.MULTILINE).strip()
+        if not prose or any(prompt in self.approach + self.findings for prompt in prompts):
+            warn(f"{folder / DISCUSSION} is still the template, in whole or in part: write it")
+
+
+def _template(assignment: Assignment, say: Wording) -> str:
+    prompt = say("template.prompt")
+    parts = [f"<!-- {say('template.help')} -->"]
+    parts += [f"# {say('section.approach')}", prompt, f"# {say('section.discussion')}"]
+    parts += [f"## {question}\n\n{prompt}" for question in assignment.questions(say.lang)]
+    return "\n\n".join(parts + [prompt] * (not assignment.questions(say.lang))) + "\n"
+
+
+def _heading(key: str) -> re.Pattern[str]:
+    names = "|".join(re.escape(Wording(lang)(f"section.{key}")) for lang in LANGUAGES)
+    return re.compile(rf"^# +(?:{names})[ \t]*$", re.MULTILINE | re.IGNORECASE)
+
+
+def load(folder: Path, assignment: Assignment, say: Wording) -> Discussion:
+    """Writes the template only where there is no file."""
+    path = folder / DISCUSSION
+    if not path.exists():
+        with path.open("x", encoding="utf-8") as file:
+            file.write(_template(assignment, say))
+    text = re.sub(r"\A\s*<!--.*?-->", "", read_text(path), flags=re.DOTALL)
+    before, *after = _heading("discussion").split(text, 1)
+    if after and _heading("approach").search(before):
+        return Discussion(_heading("approach").sub("", before), after[0])
+    return Discussion("", before + "".join(after))
+
+
+def to_html(markdown: str, folder: Path) -> str:
+    """Without pandoc, the text is shown as it was typed."""
+    if convert.why_no_pandoc():
+        return f'<div class="typed">{escape(markdown.strip())}</div>'
+
+    def embed(match: re.Match[str]) -> str:
+        name = unquote(unescape(match[1]))
+        media_type = mimetypes.guess_type(name)[0] or ""
+        if media_type.startswith("image/") and (folder / name).is_file():
+            return f'<img src="{data_uri((folder / name).read_bytes(), media_type)}"{match[2]}>'
+        warn(f"{folder / DISCUSSION} shows '{name}', which is not an image file in that folder")
+        return escape(f"[{name}]")
+
+    options = ["--from", MARKDOWN, "--to", "html", "--shift-heading-level-by=1", "--wrap=none"]
+    html = convert.pandoc(markdown, *options).decode()
+    return re.sub(r'<img src="([^"]*)"([^>]*)>', embed, html)

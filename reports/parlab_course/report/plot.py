@@ -1,0 +1,229 @@
+"""Draws charts with matplotlib."""
+
+from __future__ import annotations
+
+import io
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib import colors, font_manager, ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..wording import number
+from .charts import Bars, Heat, Line, Lines, Panel, Spans
+from .fonts import japanese_font
+
+# Okabe and Ito's colours, which people with any common colour blindness can tell apart. Markers
+# differ too, for print in grey.
+LOOKS = list(
+    zip(
+        ["#D55E00", "#0072B2", "#009E73", "#E69F00", "#56B4E9", "#CC79A7", "#555555"] * 2,
+        "osD^vP*Xph<>d8",
+    )
+)
+USUAL = {"student": 0, "tuned": 1, "naive": 2, "reference": 6}
+OUTCOME_COLOURS = ("#0072B2", "#B7DDF3", "#E69F00")
+PLAIN_LINES: dict[str, dict[str, Any]] = {
+    "guide": {"color": "#555555", "linestyle": "--", "linewidth": 0.9},
+    "model": {"linestyle": ":", "linewidth": 1.2},
+    "roof": {"color": "black", "linewidth": 1.3},
+}
+WIDTH, DPI, MOST_TICKS = 6.6, 200, 9  # inches: the width of the text
+
+
+def use_style() -> None:
+    families = ["DejaVu Sans"]
+    if font := japanese_font():
+        font_manager.fontManager.addfont(font)
+        families.append(font_manager.FontProperties(fname=font).get_name())
+    matplotlib.rcdefaults()  # whatever the user's own settings
+    matplotlib.rc("font", family=families, size=7.5)
+    matplotlib.rc("text", parse_math=False)  # a $ in a name stays a $
+    matplotlib.rc("axes", titlesize=8, axisbelow=True)
+    matplotlib.rc("axes.spines", top=False, right=False)
+    matplotlib.rc("grid", color="#E4E4E4", linewidth=0.6)
+    warnings.filterwarnings("ignore", "Glyph .* missing")  # the command names the missing font
+
+
+def _plain(value: float, _position: int | None = None) -> str:
+    if value < 1e5:
+        return f"{value:,.6g}"
+    return "10" + str(round(math.log10(value))).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _log_ticks(axis: Any, low: float, high: float) -> None:  # noqa: ANN401 - an Axis or a Colorbar's
+    narrow = high / low < 300 and high < 5e4
+    axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if narrow else (1,)))
+    axis.set_major_formatter(ticker.FuncFormatter(_plain))
+    axis.set_minor_locator(ticker.NullLocator())
+
+
+class Plotter:
+    """A variant keeps its colour and marker through all the figures of one Plotter."""
+
+    def __init__(self, variants: Sequence[str] = ()) -> None:
+        use_style()
+        self.looks = _assign({name: USUAL[name] for name in variants if name in USUAL}, variants)
+        self.figure_looks: dict[str, int] = {}
+
+    def png(self, panels: Sequence[Panel]) -> bytes:
+        lines = [line for p in panels if isinstance(p, (Lines, Spans)) for line in p.lines]
+        names = [line.label for line in lines if line.style not in PLAIN_LINES]
+        names += [name for p in panels if isinstance(p, Bars) for name in p.bars]
+        self.figure_looks = _assign({n: self.looks[n] for n in names if n in self.looks}, names)
+
+        figure = Figure(figsize=(WIDTH, max(map(_height, panels))), dpi=DPI, layout="constrained")
+        for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels):
+            if isinstance(panel, Lines):
+                self._lines(axes, panel)
+            elif isinstance(panel, Bars):
+                self._bars(axes, panel)
+            elif isinstance(panel, Spans):
+                self._spans(axes, panel)
+            else:
+                _heat(figure, axes, panel)
+        _legend(figure)
+        out = io.BytesIO()
+        figure.savefig(out, format="png", bbox_inches="tight", metadata={"Software": None})
+        return out.getvalue()
+
+    def _look(self, name: str) -> tuple[str, str]:
+        return LOOKS[self.figure_looks.get(name, 0) % len(LOOKS)]
+
+    def _line(self, axes: Axes, line: Line, **more: Any) -> None:  # noqa: ANN401
+        colour, marker = self._look(line.like or line.label)
+        x, y, low, high, _ = zip(*line.marks)
+        if line.style in PLAIN_LINES:
+            axes.plot(x, y, label=line.label, **{"color": colour, **PLAIN_LINES[line.style]})
+            return
+        look = {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.1, "zorder": 3}
+        look |= {"linestyle": "none", "markersize": 5.5} if line.style == "dots" else {}
+        look |= more
+        axes.plot(x, y, label=line.label, **look)  # type: ignore[arg-type]
+        axes.vlines(x, low, high, color=colour, linewidth=0.9, zorder=2)
+        if hollow := [(mark.x, mark.y) for mark in line.marks if mark.doubtful]:
+            look |= {"linestyle": "none", "markerfacecolor": "white"}
+            axes.plot(*zip(*hollow), **look)  # type: ignore[arg-type]
+
+    def _lines(self, axes: Axes, panel: Lines) -> None:
+        marks = [mark for line in panel.lines for mark in line.marks]
+        low, high = min(mark.low for mark in marks), max(mark.high for mark in marks)
+        left, right = min(mark.x for mark in marks), max(mark.x for mark in marks)
+        for line in panel.lines:
+            self._line(axes, line)
+        if low > 0 and (panel.log_y or (panel.log_y is None and high > 12 * low)):
+            axes.set_yscale("log")
+            room = max(1.25, math.sqrt(5 * low / high))  # so that at least two ticks show
+            axes.set_ylim(low / room, high * room)
+            _log_ticks(axes.yaxis, low, high)
+        else:
+            axes.set_ylim(0, 1.08 * high or 1)
+        if panel.log_x:
+            axes.set_xscale("log")
+            _log_ticks(axes.xaxis, left, right)
+        if ticks := sorted(x for x in panel.ticks if left <= x <= right):
+            ticks = ticks[:: -(-len(ticks) // MOST_TICKS)]
+            axes.set_xticks(ticks, [panel.ticks[x] for x in ticks])
+        axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
+        axes.grid(True)
+
+    def _bars(self, axes: Axes, panel: Bars) -> None:
+        low, high = (
+            min(m.low for m in panel.bars.values()),
+            max(m.high for m in panel.bars.values()),
+        )
+        for row, (name, mark) in enumerate(panel.bars.items()):
+            colour = self._look(name)[0]
+            axes.barh(row, mark.y, 0.68, color="white" if mark.doubtful else colour, ec=colour)
+            axes.hlines(row, mark.low, mark.high, color="black", linewidth=0.9)
+            axes.annotate(
+                number(mark.y), (mark.high, row), (3, 0), textcoords="offset points", va="center"
+            )
+        if high > 200 * low:
+            axes.set_xscale("log")
+            axes.set_xlim(low / 3, high * (high / low) ** 0.12)
+            _log_ticks(axes.xaxis, low, high)
+        else:
+            axes.set_xlim(0, 1.18 * high)
+        axes.set_yticks(range(len(panel.bars)), list(panel.bars))
+        axes.set(xlabel=panel.label, title=panel.title, ylim=(len(panel.bars) - 0.4, -0.6))
+        axes.grid(True, axis="x")
+
+    def _spans(self, axes: Axes, panel: Spans) -> None:
+        for colour, (name, spans) in zip(OUTCOME_COLOURS, panel.kinds.items()):
+            for i, (row, own) in enumerate(_by_row(spans).items()):
+                band = (row - panel.height / 2, panel.height)
+                axes.broken_barh(own, band, color=colour, linewidth=0, label=None if i else name)
+        for line in panel.lines:
+            self._line(axes, line, markersize=8, markerfacecolor="white", color="black")
+        axes.set(xlabel=panel.x_label, ylabel=panel.y_label, xlim=(0, None))
+        axes.yaxis.set_major_locator(ticker.MultipleLocator(4 * panel.height))
+        axes.margins(y=0.02)
+
+
+def _assign(known: dict[str, int], names: Sequence[str]) -> dict[str, int]:
+    """Gives each new name the first look that is free."""
+    looks = dict(known)
+    for name in names:
+        looks.setdefault(name, min(set(range(len(looks) + 1)) - set(looks.values())))
+    return looks
+
+
+def _by_row(spans: list[tuple[float, float, float]]) -> dict[float, list[tuple[float, float]]]:
+    rows: dict[float, list[tuple[float, float]]] = {}
+    for row, start, end in spans:
+        rows.setdefault(row, []).append((start, end - start))
+    return rows
+
+
+def _height(panel: Panel) -> float:
+    if isinstance(panel, Bars):
+        return 0.5 + 0.2 * len(panel.bars) + 0.2 * bool(panel.title)
+    if isinstance(panel, Heat):
+        return 2.7 if len(panel.cells) > 40 else 2.0
+    if isinstance(panel, Spans):
+        return 3.2
+    return 2.6 if any(line.style == "dots" for line in panel.lines) else 2.1
+
+
+def _heat(figure: Figure, axes: Axes, panel: Heat) -> None:
+    xs, ys = (sorted({cell[axis] for cell in panel.cells}) for axis in (0, 1))
+    values = [[panel.cells.get((x, y), math.nan) for x in xs] for y in ys]
+    low, high = min(panel.cells.values()), max(panel.cells.values())
+    wide = high > 1000 * low
+    scale = colors.LogNorm(low, high) if wide else colors.Normalize(0, high)
+    image = axes.imshow(values, cmap="cividis", norm=scale, origin="lower", aspect="auto")
+    bar = figure.colorbar(image, label=panel.unit)
+    if wide:
+        _log_ticks(bar.ax.yaxis, low, high)
+    for (x, y), value in panel.cells.items() if len(panel.cells) <= 40 else ():
+        ink = "black" if scale(value) > 0.55 else "white"
+        axes.text(xs.index(x), ys.index(y), number(value), color=ink, ha="center", va="center")
+    for set_ticks, names in ((axes.set_xticks, xs), (axes.set_yticks, ys)):
+        every = -(-len(names) // MOST_TICKS)
+        set_ticks(range(0, len(names), every), [str(name) for name in names[::every]])
+    axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
+
+
+def _legend(figure: Figure) -> None:
+    """One for all the panels, above them, where it can hide nothing."""
+    entries = {}
+    for axes in figure.axes:
+        for handle, label in zip(*axes.get_legend_handles_labels()):
+            entries[label] = handle
+    if entries:
+        fitting = max(2, int(105 / (8 + sum(map(len, entries)) / len(entries))))
+        rows = -(-len(entries) // fitting)
+        figure.legend(
+            list(entries.values()),
+            list(entries),
+            loc="lower center",
+            bbox_to_anchor=(0.5, 0.99),
+            ncol=-(-len(entries) // rows),
+            frameon=False,
+            columnspacing=1.4,
+        )

@@ -1,0 +1,70 @@
+"""The ladder under the machine's roofs of memory and arithmetic."""
+
+from __future__ import annotations
+
+import math
+
+from ..records import Record, course
+from ..wording import number, percent
+from .charts import Exhibit, Line, Lines, Mark
+from .context import Context, notable
+from .dataset import finding, widest
+
+
+def _place(record: Record) -> tuple[float, float]:
+    """Operations for each byte, and 10^9 operations a second. A sort's operation is a key.
+
+    A stencil is placed as if every step crossed memory, which is what the plain loop does.
+    """
+    operations = record.get("flops") or record["size"][0]
+    return operations / record["bytes"] / (record["steps"] or 1), operations / record[
+        "seconds"
+    ] / 1e9
+
+
+def _sentence(c: Context, label: str, record: Record, bandwidth: float, peak: float) -> str:
+    intensity, rate = _place(record)
+    if not record.get("flops"):
+        return c.say("roofline.passes", v=label, passes=number(intensity * bandwidth / rate))
+    values = {"v": label, "rate": number(rate)}
+    if record["steps"] and rate > 1.05 * intensity * bandwidth:
+        ratio = number(rate / intensity / bandwidth)
+        return c.say("roofline.above", **values, ratio=ratio, part=percent(rate / peak))
+    roof = "memory" if intensity * bandwidth < peak else "arithmetic"
+    part = percent(rate / min(peak, intensity * bandwidth))
+    return c.say(f"roofline.under_{roof}", **values, part=part)
+
+
+def roofline(c: Context) -> Exhibit | None:
+    problem, memory = c.assignment.problem, finding(c.records, "bandwidth")
+    rungs = {label: r for label, r in widest(c.records, c.backend).items() if r.get("bytes")}
+    if not problem or not rungs or not memory.get("roof_gb_per_s"):
+        return None
+    nodes = max(course(record).get("nodes", 1) for record in rungs.values())
+    precision = problem.data.get("precision")
+    bandwidth = nodes * memory["roof_gb_per_s"]
+    peak = nodes * (finding(c.records, "peak").get(f"{precision}_gflops") or math.inf)
+    if precision and peak == math.inf:
+        return None
+
+    places = {label: _place(record) for label, record in rungs.items()}
+    xs = [x for x, _ in places.values()] + [peak / bandwidth] * bool(precision)
+    corners = sorted([min(xs) / 8, *xs, max(xs) * 8])
+    roof = [Mark.exact(x, min(peak, x * bandwidth)) for x in corners]
+    lines = [Line(c.say("roofline.roof"), roof, "roof")]
+    lines += [Line(v, [Mark.of(rungs[v], x, y, -1)], "dots") for v, (x, y) in places.items()]
+
+    kind = "flops" if precision else "keys"
+    roofs = {"bandwidth": number(bandwidth), "peak": number(peak), "precision": precision.upper()}
+    sentences = [c.say(f"roofline.roofs_{kind}", **roofs)]
+    sentences += [c.say("roofline.nodes", n=nodes)] * (nodes > 1)
+    chosen = notable({label: [record] for label, record in rungs.items()})
+    sentences += [_sentence(c, label, rungs[label], bandwidth, peak) for label in chosen]
+    runs = list(rungs.values())
+    return Exhibit(
+        c.say("roofline.title"),
+        c.say(f"roofline.caption_{problem.kind}", settings=c.settings(runs)),
+        [Lines(c.say(f"axis.{kind}_per_byte"), c.say(f"axis.{kind}"), lines, log_y=True)],
+        sentences,
+        runs,
+    )

@@ -1,0 +1,86 @@
+"""The `submit` command: the report, the results and the sources in one archive, proved to build."""
+
+from __future__ import annotations
+
+import argparse
+import filecmp
+import shutil
+import tempfile
+from pathlib import Path
+
+from . import archive, process, records
+from . import assignment as assignments
+from .assignment import Assignment
+from .errors import FAILED, CourseError, warn
+from .files import replacing
+from .folder import COVER, DISCUSSION, SNAPSHOT, STATUS
+from .report import command as report
+from .report import discussion
+from .tree import PROGRAMS, Tree, make
+from .wording import Wording
+
+
+def _renew_report(assignment: Assignment, options: argparse.Namespace) -> None:
+    """On a machine without the tools, a report that was made elsewhere is kept as it is."""
+    folder = options.dir
+    made = [folder / name for name in ("report.pdf", "report.docx") if (folder / name).exists()]
+    if made and report.lacks_tools():
+        inputs = [path for n in (DISCUSSION, records.RESULTS) if (path := folder / n).exists()]
+        if any(path.stat().st_mtime > made[0].stat().st_mtime for path in inputs):
+            warn(f"{made[0]} is older than the discussion or the results, and cannot be made here")
+        discussion.load(folder, assignment, Wording("en")).warn_if_unwritten(folder)
+        return
+    for why in report.write(assignment, options)[1]:
+        warn(why)
+
+
+def _gather(assignment: Assignment, folder: Path, tree: Tree, into: Path) -> None:
+    source = into / "source"
+    process.must("collecting the sources", ["make", "distdir", f"distdir={source}"], tree.build)
+    for name in assignment.own_files(tree.source):  # headers of the learner's own are not listed
+        shutil.copyfile(tree.source / name, source / name)
+        measured = folder / SNAPSHOT / name
+        if measured.exists() and not filecmp.cmp(measured, source / name, shallow=False):
+            warn(f"{name} has changed since it was measured; measure again")
+    for file in (*report.FORMATS, records.RESULTS, DISCUSSION, STATUS, COVER, "job.sh"):
+        if (folder / file).exists():
+            shutil.copy(folder / file, into)
+    shutil.copy(assignment.head.path, into)
+    if (folder / SNAPSHOT).is_dir():
+        shutil.copytree(folder / SNAPSHOT, into / SNAPSHOT)
+
+
+def _prove(assignment: Assignment, tree: Tree, tarball: Path, room: Path) -> None:
+    what, program = "the archive's sources do not build", PROGRAMS[assignment.backend]
+    process.must(what, ["tar", "xzf", str(tarball)], room)
+    source = room / assignment.id / "source"
+    process.must(what, tree.configure_for(assignment.backend), source)
+    process.must(what, make(program), source)
+    process.must(what, [f"./{program}", "--version"], source)
+
+
+def main(options: argparse.Namespace) -> int:
+    folder, tree = options.dir, Tree.needed()
+    assignment = assignments.load(options.id, folder)
+    output = options.output or folder / f"{assignment.id}.tar.gz"
+    if options.output:
+        archive.check_name(output)
+    _renew_report(assignment, options)
+    results = records.read(folder / records.RESULTS).records
+    runs = records.latest_runs(results, assignment.id)
+    if failures := sum(any(map(records.failed, run)) for run in runs):
+        warn(f"{failures} of the measured runs failed; the report lists them")
+
+    print("Packing the sources, and building them again from the archive...", flush=True)
+    with tempfile.TemporaryDirectory() as name:
+        room = Path(name)
+        if " " in name:
+            raise CourseError("make cannot work under $TMPDIR, whose name has a space", FAILED)
+        (room / "content").mkdir()
+        _gather(assignment, folder, tree, room / "content")
+        archive.pack(room / "content", assignment.id, room / "draft.tar.gz")
+        _prove(assignment, tree, room / "draft.tar.gz", room)
+        with replacing(output) as draft:
+            shutil.copyfile(room / "draft.tar.gz", draft)
+    print(f"Wrote {output}. Its sources build; hand it in.")
+    return 0
