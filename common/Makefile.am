@@ -8,18 +8,22 @@ KERNEL_FILES = \
     common/kernels/tiling.c \
     common/kernels/diffusion_tiling.c \
     common/kernels/diffusion_portable.c \
+    common/kernels/diffusion_neon.c \
     common/kernels/diffusion_avx2.c \
     common/kernels/diffusion_avx512.c \
     common/kernels/jacobi_tiling.c \
     common/kernels/jacobi_portable.c \
+    common/kernels/jacobi_neon.c \
     common/kernels/jacobi_avx2.c \
     common/kernels/jacobi_avx512.c \
     common/kernels/sorter.c \
     common/kernels/sort_portable.c \
+    common/kernels/sort_neon.c \
     common/kernels/sort_avx2.c \
     common/kernels/sort_avx512.c \
     common/kernels/gemm.c \
     common/kernels/gemm_portable.c \
+    common/kernels/gemm_neon.c \
     common/kernels/gemm_avx2.c \
     common/kernels/gemm_avx512.c
 
@@ -67,13 +71,14 @@ noinst_HEADERS = \
     common/kernels/diffusion_tile.h common/kernels/diffusion_tiling.h common/kernels/folded_row.h \
     common/kernels/gemm.h common/kernels/gemm_tile.h common/kernels/jacobi_tile.h \
     common/kernels/jacobi_tiling.h common/kernels/keys_avx2.h common/kernels/keys_avx512.h \
-    common/kernels/keys_order.h common/kernels/keys_portable.h common/kernels/simd.h \
-    common/kernels/simd_avx2.h common/kernels/simd_avx512.h common/kernels/simd_portable.h \
-    common/kernels/sort_network.h common/kernels/sort_partition.h common/kernels/sort_serial.h \
-    common/kernels/sorter.h common/kernels/stream.h common/kernels/tile.h common/kernels/tiling.h \
-    common/probes/analysis.h common/probes/pattern.h common/probes/probe.h \
-    common/probes/residency.h common/problems/diffusion/diffusion.h \
-    common/problems/jacobi/jacobi.h common/problems/matmul/check.h \
-    common/problems/matmul/checker.h common/problems/matmul/matmul.h common/problems/problem.h \
-    common/problems/random.h common/problems/sort/parts.h common/problems/sort/quicksort.h \
-    common/problems/sort/sort.h common/problems/stencil.h common/problems/stencil_problem.h
+    common/kernels/keys_neon.h common/kernels/keys_order.h common/kernels/keys_portable.h \
+    common/kernels/simd.h common/kernels/simd_avx2.h common/kernels/simd_avx512.h \
+    common/kernels/simd_neon.h common/kernels/simd_portable.h common/kernels/sort_network.h \
+    common/kernels/sort_partition.h common/kernels/sort_serial.h common/kernels/sorter.h \
+    common/kernels/stream.h common/kernels/tile.h common/kernels/tiling.h common/probes/analysis.h \
+    common/probes/pattern.h common/probes/probe.h common/probes/residency.h \
+    common/problems/diffusion/diffusion.h common/problems/jacobi/jacobi.h \
+    common/problems/matmul/check.h common/problems/matmul/checker.h \
+    common/problems/matmul/matmul.h common/problems/problem.h common/problems/random.h \
+    common/problems/sort/parts.h common/problems/sort/quicksort.h common/problems/sort/sort.h \
+    common/problems/stencil.h common/problems/stencil_problem.h

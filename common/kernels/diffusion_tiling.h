@@ -16,6 +16,6 @@ enum { DIFFUSION_MAX_DEPTH = 64, DIFFUSION_MAX_BATCH = 8 };
 tiling_rule pl_diffusion_tiling;
 size_t pl_diffusion_scratch(const struct task *task);
 
-tile_kernel pl_diffusion_tile_portable, pl_diffusion_tile_avx2, pl_diffusion_tile_avx512;
+tile_kernel ISA_NAMES(pl_diffusion_tile);
 
 #endif

@@ -21,8 +21,7 @@ struct gemm_kernels {
     void (*pack_b)(double *packed, const struct product *part);
     void (*multiply_packed)(const double *a, const double *b, const struct product *part);
 };
-extern const struct gemm_kernels pl_gemm_kernels_portable, pl_gemm_kernels_avx2,
-    pl_gemm_kernels_avx512;
+extern const struct gemm_kernels ISA_NAMES(pl_gemm_kernels);
 
 struct gemm {
     const struct gemm_kernels *kernels;

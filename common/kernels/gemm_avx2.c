@@ -1,4 +1,5 @@
 /* The matmul kernels, compiled for AVX2. */
+#ifdef __x86_64__
 #include <immintrin.h>
 
 #include "core/isa.h"
@@ -8,9 +9,10 @@
 typedef __m256d vec;
 enum { VECTORS = 2, COLUMNS = 6 }; /* 12 of the 16 registers */
 
-SIMD_TARGET static ALWAYS_INLINE vec multiply_add(vec a, double b, vec sum)
+SIMD_TARGET static ALWAYS_INLINE vec multiply_add(vec a, const double *b, int j, vec sum)
 {
-    return _mm256_fmadd_pd(a, _mm256_set1_pd(b), sum);
+    return _mm256_fmadd_pd(a, _mm256_set1_pd(b[j]), sum);
 }
 
 #include "kernels/gemm_tile.h"
+#endif

@@ -1,4 +1,5 @@
 /* The matmul kernels, compiled for AVX-512. */
+#ifdef __x86_64__
 #include <immintrin.h>
 
 #include "core/isa.h"
@@ -8,9 +9,10 @@
 typedef __m512d vec;
 enum { VECTORS = 3, COLUMNS = 8 }; /* 24 of the 32 registers */
 
-SIMD_TARGET static ALWAYS_INLINE vec multiply_add(vec a, double b, vec sum)
+SIMD_TARGET static ALWAYS_INLINE vec multiply_add(vec a, const double *b, int j, vec sum)
 {
-    return _mm512_fmadd_pd(a, _mm512_set1_pd(b), sum);
+    return _mm512_fmadd_pd(a, _mm512_set1_pd(b[j]), sum);
 }
 
 #include "kernels/gemm_tile.h"
+#endif

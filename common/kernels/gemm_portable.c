@@ -6,9 +6,10 @@
 typedef double vec __attribute__((vector_size(16), may_alias));
 enum { VECTORS = 2, COLUMNS = 4 }; /* half of 16 registers, as products need room too */
 
-static ALWAYS_INLINE vec multiply_add(vec a, double b, vec sum)
+/* a * b[j] + sum, where b is a row of a sliver. */
+static ALWAYS_INLINE vec multiply_add(vec a, const double *b, int j, vec sum)
 {
-    return a * b + sum;
+    return a * b[j] + sum;
 }
 
 #include "kernels/gemm_tile.h"

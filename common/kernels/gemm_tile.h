@@ -52,7 +52,7 @@ SIMD_TARGET static ALWAYS_INLINE void add_term(vec sum[COLUMNS][VECTORS], const 
     for (int j = 0; j < COLUMNS; j++)
 #pragma GCC unroll 4
         for (int v = 0; v < VECTORS; v++)
-            sum[j][v] = multiply_add(((const vec *)a)[v], b[j], sum[j][v]);
+            sum[j][v] = multiply_add(((const vec *)a)[v], b, j, sum[j][v]);
 }
 
 /* `upcoming` is part of the next sliver of B, to be fetched meanwhile, as is the tile of C. */

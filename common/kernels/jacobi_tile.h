@@ -45,42 +45,60 @@ static int64_t row_offset(const struct column *column, int level, int64_t y)
     return (y - (column->tile->box.lo[Y] - column->tile->depth + level)) * column->pitch;
 }
 
+/* Updates vector j of a block's four rows, and loads `after`. Each output costs three loads: the
+ * rest of its neighbours are in registers. */
+SIMD_TARGET static ALWAYS_INLINE void relax_vectors(vec *const plane[PAIR + 2], int64_t pitch,
+                                                    int64_t j, vec before[PAIR][PAIR],
+                                                    vec centre[PAIR][PAIR], vec after[PAIR][PAIR],
+                                                    float weight, vec one,
+                                                    const float *const upcoming[2])
+{
+    __builtin_prefetch(upcoming[0] + j * LANES, 0, 2);
+    __builtin_prefetch(upcoming[1] + j * LANES, 0, 2);
+    vec done[PAIR][PAIR];
+#pragma GCC unroll 4
+    for (int i = 0; i < PAIR * PAIR; i++) {
+        const int z = i / 2, y = i % 2;
+        after[z][y] = plane[z + 1][(y + 1) * pitch + j + 1];
+        /* One neighbour along each axis is in the block, and one is outside it. */
+        const vec outer_z = plane[z ? 3 : 0][(y + 1) * pitch + j];
+        const vec outer_y = plane[z + 1][(y ? 3 : 0) * pitch + j];
+        vec sum = add_on_multiplier(centre[!z][y], outer_z, one);
+        sum += y ? centre[z][0] : outer_y;
+        sum += y ? outer_y : centre[z][1];
+        sum += west_neighbours(before[z][y], centre[z][y]);
+        sum += east_neighbours(centre[z][y], after[z][y]);
+        done[z][y] = weight * sum;
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < PAIR * PAIR; i++)
+        plane[i / 2][i % 2 * pitch + j] = done[i / 2][i % 2];
+}
+
 /* Reads rows 0 to 3 of planes 0 to 3, and writes the updates of the middle four a row and a plane
- * lower. Each output costs three loads: the rest of its neighbours are in registers. */
+ * lower. */
 SIMD_TARGET static ALWAYS_INLINE void relax_block(vec *const plane[PAIR + 2], int64_t pitch,
                                                   int64_t n, float weight,
                                                   const float *const upcoming[2])
 {
     const vec one = opaque_one();
-    vec before[PAIR][PAIR], centre[PAIR][PAIR];
+    vec before[PAIR][PAIR], centre[PAIR][PAIR], after[PAIR][PAIR];
 #pragma GCC unroll 4
     for (int i = 0; i < PAIR * PAIR; i++)
         before[i / 2][i % 2] = centre[i / 2][i % 2] = plane[i / 2 + 1][(i % 2 + 1) * pitch];
 
-    for (int64_t j = 0; j < n; j++) {
-        __builtin_prefetch(upcoming[0] + j * LANES, 0, 2);
-        __builtin_prefetch(upcoming[1] + j * LANES, 0, 2);
-        vec after[PAIR][PAIR], done[PAIR][PAIR];
+    int64_t j = 0;
+    for (; COSTLY_COPIES && j + 3 <= n; j += 3) { /* the three trade roles instead of contents */
+        relax_vectors(plane, pitch, j, before, centre, after, weight, one, upcoming);
+        relax_vectors(plane, pitch, j + 1, centre, after, before, weight, one, upcoming);
+        relax_vectors(plane, pitch, j + 2, after, before, centre, weight, one, upcoming);
+    }
+    for (; j < n; j++) {
+        relax_vectors(plane, pitch, j, before, centre, after, weight, one, upcoming);
 #pragma GCC unroll 4
         for (int i = 0; i < PAIR * PAIR; i++) {
-            const int z = i / 2, y = i % 2;
-            after[z][y] = plane[z + 1][(y + 1) * pitch + j + 1];
-            /* One neighbour along each axis is in the block, and one is outside it. */
-            const vec outer_z = plane[z ? 3 : 0][(y + 1) * pitch + j];
-            const vec outer_y = plane[z + 1][(y ? 3 : 0) * pitch + j];
-            vec sum = add_on_multiplier(centre[!z][y], outer_z, one);
-            sum += y ? centre[z][0] : outer_y;
-            sum += y ? outer_y : centre[z][1];
-            sum += west_neighbours(before[z][y], centre[z][y]);
-            sum += east_neighbours(centre[z][y], after[z][y]);
-            done[z][y] = weight * sum;
-        }
-#pragma GCC unroll 4
-        for (int i = 0; i < PAIR * PAIR; i++) {
-            const int z = i / 2, y = i % 2;
-            plane[z][y * pitch + j] = done[z][y];
-            before[z][y] = centre[z][y];
-            centre[z][y] = after[z][y];
+            before[i / 2][i % 2] = centre[i / 2][i % 2];
+            centre[i / 2][i % 2] = after[i / 2][i % 2];
         }
     }
 }

@@ -17,6 +17,6 @@ enum { KNOB_HEIGHT = KNOB_WIDTH + 1 };
 tiling_rule pl_jacobi_tiling;
 size_t pl_jacobi_scratch(const struct task *task);
 
-tile_kernel pl_jacobi_tile_portable, pl_jacobi_tile_avx2, pl_jacobi_tile_avx512;
+tile_kernel ISA_NAMES(pl_jacobi_tile);
 
 #endif

@@ -27,7 +27,8 @@ static ALWAYS_INLINE void store_some(double *to, vec v, int64_t count)
         *to = v;
 }
 
-/* Both give `b` where the two are equal, which is how the callers keep the signs of zeros. */
+/* Given zeros of both signs, lower(a, b) and higher(b, a) must return one each, or a sort would
+ * change a key's bits. Here both give their second argument. */
 static ALWAYS_INLINE vec lower(vec a, vec b)
 {
     return a < b ? a : b;

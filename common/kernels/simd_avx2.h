@@ -5,7 +5,7 @@
 
 #define SIMD_NAME(f) f##_avx2
 #define SIMD_TARGET TARGET_AVX2
-enum { LANES = 8, REGISTERS = 16 };
+enum { LANES = 8, REGISTERS = 16, COSTLY_COPIES = false };
 typedef __m256 vec;
 
 SIMD_TARGET static ALWAYS_INLINE vec add_on_multiplier(vec a, vec b, vec one)

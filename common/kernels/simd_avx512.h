@@ -5,7 +5,7 @@
 
 #define SIMD_NAME(f) f##_avx512
 #define SIMD_TARGET TARGET_AVX512
-enum { LANES = 16, REGISTERS = 32 };
+enum { LANES = 16, REGISTERS = 32, COSTLY_COPIES = false };
 typedef __m512 vec;
 
 SIMD_TARGET static ALWAYS_INLINE vec add_on_multiplier(vec a, vec b, vec one)

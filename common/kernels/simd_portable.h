@@ -1,10 +1,11 @@
 /* The vector vocabulary of the tile kernels, in the vector extension of GCC and Clang. It compiles
- * anywhere: to SSE2 on x86-64, to NEON on AArch64, and to scalars where there are no vectors. */
+ * anywhere: to the baseline's vectors, such as SSE2, and to scalars where there are no vectors. */
 #include "core/isa.h"
 
 #define SIMD_NAME(f) f##_portable
 #define SIMD_TARGET
 enum { LANES = 4, REGISTERS = 16 };
+enum { COSTLY_COPIES = false }; /* whether copying a register takes a vector unit's turn */
 typedef float vec __attribute__((vector_size(LANES * sizeof(float)), may_alias));
 
 /* a + b. Where the CPU can, it is issued as a * 1 + b, which rounds exactly as the addition does,

@@ -15,11 +15,17 @@ struct gap {
     double *start, *end;
 };
 
+/* Where vectors are narrow, CPUs may have no quick population count, and do not need one. */
+SIMD_TARGET static ALWAYS_INLINE int64_t count_lanes(unsigned mask)
+{
+    return LANES > 2 ? (unsigned)__builtin_popcountll(mask) : LANES > 1 ? mask - mask / 2 : mask;
+}
+
 /* Only the first `count` lanes are keys. */
 SIMD_TARGET static ALWAYS_INLINE void place(struct gap *gap, vec v, int64_t count, vec pivot)
 {
     const unsigned below = lanes_below(v, pivot) & ((1u << count) - 1);
-    const int64_t low = LANES > 1 ? __builtin_popcountll(below) : below;
+    const int64_t low = count_lanes(below);
     v = masked_first(v, below);
     store(gap->start, v);
     store(gap->end - LANES, v);

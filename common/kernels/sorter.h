@@ -28,8 +28,7 @@ struct sort_kernels {
     void (*deal)(double *keys, int64_t count, const struct buckets *buckets, int64_t *starts,
                  double *buffer);
 };
-extern const struct sort_kernels pl_sort_kernels_portable, pl_sort_kernels_avx2,
-    pl_sort_kernels_avx512;
+extern const struct sort_kernels ISA_NAMES(pl_sort_kernels);
 
 struct sorter {
     const struct sort_kernels *kernels;

@@ -51,6 +51,7 @@ void pl_end_streaming(void)
     _mm_sfence();
 }
 #else
+/* Ordinary stores. Arm's cores notice a run of whole lines, and stop reading them by themselves. */
 void pl_stream(enum isa isa, void *to, const void *from, size_t bytes)
 {
     (void)isa;

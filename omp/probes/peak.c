@@ -1,15 +1,23 @@
 /* The arithmetic roof: multiply-adds on registers alone.
  *
  * A multiply-add takes about four cycles, and a core starts two a cycle, so it needs eight that do
- * not wait for each other. Each thread runs twelve chains of them. */
+ * not wait for each other. Each thread runs twelve chains of them, or twice that on AArch64, where
+ * a core may start four a cycle and has the registers. */
 #include "driver/machine.h"
 #include "probes/teams.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
+#ifdef __aarch64__
+#include <arm_neon.h>
+enum { CHAINS = 24 };
+#else
+enum { CHAINS = 12 };
+#endif
+enum { ROUNDS = 1 << 14 };
 
-enum { CHAINS = 12, ROUNDS = 1 << 14 };
+#define EACH_CHAIN _Pragma("GCC unroll 24") for (int c = 0; c < CHAINS; c++)
 
 /* Returns the sum of every lane of every chain. The compiler cannot know that `one` is 1, so each
  * step adds 1, and the result counts the multiply-adds. */
@@ -17,16 +25,14 @@ enum { CHAINS = 12, ROUNDS = 1 << 14 };
     target static double name(double one)                                                          \
     {                                                                                              \
         const vec ones = (scalar)one + (vec){0};                                                   \
-        vec chain[CHAINS];                                                                         \
+        vec chain[CHAINS], sum = {0};                                                              \
         double total = 0;                                                                          \
-        _Pragma("GCC unroll 16") for (int c = 0; c < CHAINS; c++) chain[c] = ones * (scalar)c;     \
+        EACH_CHAIN chain[c] = ones * (scalar)c;                                                    \
         for (int round = 0; round < ROUNDS; round++)                                               \
-            _Pragma("GCC unroll 16") for (int c = 0; c < CHAINS; c++) chain[c] =                   \
-                multiply_add(chain[c], ones, ones);                                                \
-        _Pragma("GCC unroll 16") for (int c = 0; c < CHAINS;                                       \
-                                      c++) for (size_t lane = 0;                                   \
-                                                lane < sizeof(vec) / sizeof(scalar); lane++)       \
-            total += chain[c][lane] - (scalar)c;                                                   \
+            EACH_CHAIN chain[c] = multiply_add(chain[c], ones, ones);                              \
+        EACH_CHAIN sum += chain[c] - (scalar)c;                                                    \
+        for (size_t lane = 0; lane < sizeof(vec) / sizeof(scalar); lane++)                         \
+            total += sum[lane];                                                                    \
         return total;                                                                              \
     }
 
@@ -40,6 +46,10 @@ CHAINS_OF(TARGET_AVX2, fp32_avx2, __m256, float, _mm256_fmadd_ps)
 CHAINS_OF(TARGET_AVX2, fp64_avx2, __m256d, double, _mm256_fmadd_pd)
 CHAINS_OF(TARGET_AVX512, fp32_avx512, __m512, float, _mm512_fmadd_ps)
 CHAINS_OF(TARGET_AVX512, fp64_avx512, __m512d, double, _mm512_fmadd_pd)
+#elif defined(__aarch64__)
+/* These add to their first argument, in its own register. */
+CHAINS_OF(, fp32_neon, float32x4_t, float, vfmaq_f32)
+CHAINS_OF(, fp64_neon, float64x2_t, double, vfmaq_f64)
 #endif
 
 static const struct precision {
