@@ -10,15 +10,36 @@
 #include "plain_product.h"
 #include "plain_stencil.h"
 
+/* The register that has the bits for flushing to zero, which <fenv.h> does not reach. */
+#if defined(__x86_64__)
 enum { FLUSH_TO_ZERO = 0x8040 }; /* MXCSR's FTZ and DAZ */
+#define get_control _mm_getcsr
+#define set_control _mm_setcsr
+#elif defined(__aarch64__)
+enum { FLUSH_TO_ZERO = 1 << 24 }; /* FPCR's FZ */
+
+static uint64_t get_control(void)
+{
+    uint64_t bits;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(bits));
+    return bits;
+}
+
+static void set_control(uint64_t bits)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(bits));
+}
+#else
+enum { FLUSH_TO_ZERO = 0 };
+#define get_control() 0
+#define set_control(bits) (void)(bits)
+#endif
 
 static void set_own_mode(bool hostile)
 {
     fesetenv(FE_DFL_ENV);
     fesetround(hostile ? FE_UPWARD : FE_TONEAREST);
-#ifdef __x86_64__
-    _mm_setcsr(_mm_getcsr() | (hostile ? FLUSH_TO_ZERO : 0));
-#endif
+    set_control(get_control() | (hostile ? FLUSH_TO_ZERO : 0));
 }
 
 /* In the pool's threads too, as a program linked with -ffast-math would have it. */
@@ -33,12 +54,7 @@ static bool mode_is_hostile(void)
 {
     bool hostile = true;
 #pragma omp parallel num_threads(3) reduction(&& : hostile)
-    {
-        hostile = fegetround() == FE_UPWARD;
-#ifdef __x86_64__
-        hostile = hostile && (_mm_getcsr() & FLUSH_TO_ZERO) == FLUSH_TO_ZERO;
-#endif
-    }
+    hostile = fegetround() == FE_UPWARD && (get_control() & FLUSH_TO_ZERO) == FLUSH_TO_ZERO;
     return hostile;
 }
 
