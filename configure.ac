@@ -16,6 +16,7 @@ AC_PROG_CC
 AC_PROG_RANLIB
 AM_PROG_AR
 AC_PATH_PROG([PKG_CONFIG], [pkg-config])
+AC_ARG_VAR([EMULATOR], [the command that runs a cross-built program, for make check and demo])
 AC_SEARCH_LIBS([fesetenv], [m])
 AC_SEARCH_LIBS([sin], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])

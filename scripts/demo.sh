@@ -31,8 +31,9 @@ END { exit failed }'
 echo "Diffusion, size $size, $steps steps, random input; every result is compared with the reference."
 echo
 {
-    ./parlab "$@" || echo stopped
-    [ -n "$(why_not mpi)" ] || launch "$ranks" ./parlab-mpi "$@" || echo stopped
+    $EMULATOR ./parlab "$@" || echo stopped
+    # shellcheck disable=SC2086 # it may be several words
+    [ -n "$(why_not mpi)" ] || launch "$ranks" $EMULATOR ./parlab-mpi "$@" || echo stopped
     [ -n "$(why_not cuda)" ] || ./parlab-cuda "$@" || echo stopped
 } | LC_ALL=C awk "$table"
 status=$?

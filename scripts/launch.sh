@@ -12,7 +12,7 @@ launch() {
 }
 
 usable_cpus() {
-    "$builddir/parlab" info | sed -n 's/^cpus  *//p'
+    $EMULATOR "$builddir/parlab" info | sed -n 's/^cpus  *//p'
 }
 
 # why_not omp|mpi|cuda: prints why that backend cannot run here, or nothing.
