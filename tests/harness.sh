@@ -10,14 +10,29 @@ export OMPI_MCA_odls_base_sigkill_timeout=0
 # A deadlock should fail its case, not stall the suite.
 export MPIEXEC_TIMEOUT="${MPIEXEC_TIMEOUT:-300}"
 
-bin=$builddir/tests/bin
-PATH=$builddir:$bin:$PATH
 SKIP=99
 cases=0
 # Under the build directory, which on a cluster every node can see.
 scratch=$(mktemp -d "$builddir/tests/scratch.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' INT TERM
+
+# Where the programs and the tests' own are. In a cross build, scripts of the same names stand in
+# for them. QEMU_ARGV0 makes the commands that a program prints name its script.
+programs=$builddir bin=$builddir/tests/bin
+if [ -n "$EMULATOR" ]; then
+    mkdir "$scratch/emulated"
+    for program in "$programs"/parlab* "$bin"/*; do
+        if [ ! -f "$program" ] || [ ! -x "$program" ]; then continue; fi
+        cat >"$scratch/emulated/${program##*/}" <<END
+#!/bin/sh
+QEMU_ARGV0=\$0 exec $EMULATOR '$program' "\$@"
+END
+        chmod +x "$scratch/emulated/${program##*/}"
+    done
+    programs=$scratch/emulated bin=$scratch/emulated
+fi
+PATH=$programs:$bin:$PATH
 
 # case_ DESCRIPTION FUNCTION ARGUMENT...
 case_() {
