@@ -2,10 +2,10 @@
 #ifndef PARLAB_OPTIONS_H
 #define PARLAB_OPTIONS_H
 
-#include "driver/number.h"
 #include "driver/registry.h"
+#include "driver/value.h"
 
-enum { MAX_LIST = 256, MAX_SETTINGS = 16, MAX_REPEAT = 100000, AUTO_REPEAT = 0 };
+enum { MAX_SETTINGS = 16, MAX_REPEAT = 100000, AUTO_REPEAT = 0 };
 
 enum command {
     COMMAND_RUN,
@@ -20,18 +20,6 @@ enum check_mode { CHECK_MODE_AUTO, CHECK_MODE_FULL, CHECK_MODE_OFF };
 enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
 
 extern const char *const check_mode_names[];
-
-/* A value on the command line. A plain number is a shape of one dimension. */
-struct value {
-    const char *text;
-    struct shape shape;
-};
-
-/* The values of an option that takes a comma list; none if it was not given. */
-struct list {
-    int count;
-    struct value item[MAX_LIST];
-};
 
 struct setting {
     const char *name;
@@ -57,9 +45,13 @@ struct options {
     const char *output, *record;
 };
 
+/* options.c */
 /* Returns a status. `options` points into argv, which gets cut at commas. */
 int parse_options(int argc, char **argv, struct options *options);
 
+/* option_table.c */
+/* Takes --NAME and its value, which is empty if it has none. Returns a status. */
+int take_option(struct options *options, const char *name, char *text);
 /* A line of --help for each option. */
 void print_options(bool of_probes);
 
