@@ -52,7 +52,8 @@ libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
     common/driver/command_about.c common/driver/command_check.c common/driver/command_run.c \
     common/driver/command_probe.c common/driver/quote.c common/probes/analysis.c \
     common/probes/measuring.c common/probes/report.c common/probes/residency.c \
-    common/driver/option_table.c common/driver/value.c \
+    common/driver/option_table.c common/driver/value.c common/driver/job_knobs.c \
+    common/driver/job_size.c \
     common/driver/job.c common/driver/job_data.c common/driver/job_memory.c \
     common/driver/job_run.c common/driver/job_steps.c common/driver/label.c \
     common/driver/last_words.c common/driver/launcher.c common/driver/machine.c \

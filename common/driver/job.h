@@ -58,6 +58,18 @@ double job_tolerance(const struct job *job);
 /* A shell command that runs this job alone. Free it. */
 char *job_command(const struct job *job);
 
+/* job_size.c */
+int job_use_files(struct job *job, const struct npy_file *files);
+/* If the job has files, the size must agree with them. */
+int job_set_size(struct job *job, const struct value *value);
+
+/* job_knobs.c */
+bool has_setting(const struct variant *variant, const struct setting *setting);
+/* Refuses a --set that none of the variants has. */
+int check_settings(const struct options *options, const struct choice *chosen);
+/* `already` marks the knobs that have been set, so that none is set twice. */
+int job_set_knob(struct job *job, const char *name, const struct value *value, bool *already);
+
 /* job_data.c */
 /* Puts a box of the job's input number `index` into `array`. Returns a status. */
 int job_load(const struct job *job, int index, const struct array *array, struct box box);

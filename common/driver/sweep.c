@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "driver/status.h"
 #include "driver/team.h"
@@ -26,96 +25,6 @@ static int64_t choices(const struct list *list)
     return max64(list->count, 1);
 }
 
-/* The knob that one number of a value goes to, or -1. `block=32x8` sets block_x and block_y. */
-static int knob_for(const struct variant *variant, const char *name, int dims, int axis)
-{
-    const struct label full = dims == 1 ? label("%s", name) : label("%s_%c", name, "xyz"[axis]);
-    for (int i = 0; i < knob_count(variant); i++)
-        if (!strcasecmp(variant->knobs[i].name, full.text))
-            return i;
-    return -1;
-}
-
-static bool has_setting(const struct variant *variant, const struct setting *setting)
-{
-    return knob_for(variant, setting->name, 1, X) >= 0 ||
-           knob_for(variant, setting->name, 2, X) >= 0;
-}
-
-/* What a value means for a knob along one axis, or -1. */
-static int64_t number_for(const struct knob *knob, const struct value *value, int axis)
-{
-    if (value->shape.dims)
-        return value->shape.size[axis];
-    for (int i = 0; knob->names && i <= knob->max; i++)
-        if (!strcasecmp(knob->names[i], value->text))
-            return i;
-    return -1;
-}
-
-static int set_knob(struct job *job, const char *name, const struct value *value, bool *already)
-{
-    const struct variant *variant = job->variant;
-    const int dims = value->shape.dims ? value->shape.dims : 1; /* a word has none */
-    for (int axis = 0; axis < dims; axis++) {
-        const int i = knob_for(variant, name, dims, axis);
-        if (i < 0)
-            return fail(BAD_INPUT, "--set %s=%s does not fit the knobs of %s: %s", name,
-                        value->text, variant->name, knobs_label(variant, job->task.knob).text);
-        const struct knob *knob = &variant->knobs[i];
-        const int64_t number = number_for(knob, value, axis);
-        if (number < knob->min || number > knob->max)
-            return fail(BAD_INPUT, "--set %s=%s: %s takes %s from %s", name, value->text,
-                        variant->name, knob->name, knob_range_label(knob).text);
-        if (already[i])
-            return fail(BAD_INPUT, "--set gives %s twice; list its values with commas", knob->name);
-        already[i] = true;
-        job->task.knob[i] = (int)number;
-    }
-    return DONE;
-}
-
-static struct label files_label(const struct job *job)
-{
-    struct label all = {""};
-    for (int i = 0; i < job->problem->inputs; i++)
-        label_append(&all, " and ",
-                     label("%s, of shape %s", job->files[i].path,
-                           npy_shape_label(&job->files[i].header).text)
-                         .text);
-    return all;
-}
-
-static int set_size(struct job *job, const struct value *value)
-{
-    const struct problem *problem = job->problem;
-    const struct shape *shape = &value->shape;
-    if (shape->dims != 1 && shape->dims != problem->dims)
-        return fail(BAD_INPUT, "--size '%s': %s takes N or %s", value->text, problem->name,
-                    problem->size_form);
-    for (int axis = 0; axis < problem->dims; axis++) {
-        const int64_t side = shape->size[shape->dims == 1 ? 0 : axis];
-        if (job->files && side != job->task.size[axis])
-            return fail(BAD_INPUT, "--size %s disagrees with %s: that is --size %s", value->text,
-                        files_label(job).text, size_label(job->task.size, problem->dims).text);
-        if (side == 0 && !problem->may_be_empty)
-            return fail(BAD_INPUT, "--size '%s': a size is at least 1", value->text);
-        job->task.size[axis] = side;
-    }
-    return DONE;
-}
-
-static int use_files(struct job *job, const struct npy_file *files)
-{
-    job->init = NULL;
-    job->files = files;
-    for (int i = 0; i < job->problem->inputs; i++)
-        if (!files[i].header.data_bytes && !job->problem->may_be_empty)
-            return fail(BAD_INPUT, "%s is an empty array, of shape %s", files[i].path,
-                        npy_shape_label(&files[i].header).text);
-    return job->problem->size_from_files(job);
-}
-
 /* Everything but the knobs, from combination `number`. Threads vary fastest, sizes slowest. */
 static int set_lists(struct job *job, const struct sweep *sweep, int64_t number)
 {
@@ -132,8 +41,8 @@ static int set_lists(struct job *job, const struct sweep *sweep, int64_t number)
     if (status == DONE && init)
         status = job_set_init(job, init->text);
     if (status == DONE && options->inputs.count)
-        status = use_files(job, sweep->files);
-    return status == DONE && size ? set_size(job, size) : status;
+        status = job_use_files(job, sweep->files);
+    return status == DONE && size ? job_set_size(job, size) : status;
 }
 
 static int make_room(struct sweep *sweep)
@@ -203,30 +112,12 @@ static int add_variant(struct sweep *sweep, const struct job *plain, bool by_nam
         for (int i = options->setting_count - 1; i >= 0 && status == DONE; i--) {
             const struct setting *setting = &options->settings[i];
             if (has_setting(job.variant, setting))
-                status = set_knob(&job, setting->name, pick(&setting->values, &number), already);
+                status =
+                    job_set_knob(&job, setting->name, pick(&setting->values, &number), already);
         }
         if ((status = agree(status)) || number > 0 || (status = add_job(sweep, job, by_name)))
             return status;
     }
-}
-
-static int check_settings(const struct options *options, const struct choice *chosen)
-{
-    for (int i = 0; i < options->setting_count; i++) {
-        struct label knobs = {""};
-        bool found = false;
-        for (int v = 0; v < chosen->count; v++) {
-            const struct variant *variant = chosen->entry[v]->variant;
-            found |= has_setting(variant, &options->settings[i]);
-            for (int k = 0; k < knob_count(variant); k++)
-                label_append(&knobs, ", ",
-                             label("%s (%s)", variant->knobs[k].name, variant->name).text);
-        }
-        if (!found)
-            return fail(BAD_INPUT, "--set: no chosen variant has a knob '%s'; they have %s",
-                        options->settings[i].name, knobs.text[0] ? knobs.text : "none");
-    }
-    return DONE;
 }
 
 static int check_options(const struct options *options)
