@@ -62,6 +62,8 @@ char *job_command(const struct job *job);
 int job_use_files(struct job *job, const struct npy_file *files);
 /* If the job has files, the size must agree with them. */
 int job_set_size(struct job *job, const struct value *value);
+/* Refuses an input file that has other dimensions. `form` names them, such as "(ny, nx)". */
+int job_expect_dims(const struct job *job, int index, int dims, const char *form);
 
 /* job_knobs.c */
 bool has_setting(const struct variant *variant, const struct setting *setting);

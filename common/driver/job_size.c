@@ -42,3 +42,12 @@ int job_use_files(struct job *job, const struct npy_file *files)
                         npy_shape_label(&files[i].header).text);
     return job->problem->size_from_files(job);
 }
+
+int job_expect_dims(const struct job *job, int index, int dims, const char *form)
+{
+    const struct npy_file *file = &job->files[index];
+    if (file->header.dims == dims)
+        return DONE;
+    return fail(BAD_INPUT, "%s has shape %s, but %s needs a %d-D array %s", file->path,
+                npy_shape_label(&file->header).text, job->problem->name, dims, form);
+}

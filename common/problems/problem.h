@@ -6,6 +6,9 @@
 
 enum { NO_STEPS = -1, MAX_INPUTS = 2 };
 
+/* An index past every real one, so that a minimum over threads and ranks finds the first. */
+#define NO_CELL (INT64_C(1) << 62)
+
 struct job;
 
 /* One choice of --init. It makes `count` cells of a row from their global position alone. */

@@ -51,10 +51,8 @@ int stencil_size_from_files(struct job *job)
 {
     const struct npy_file *file = &job->files[NOW];
     const int dims = job->problem->dims;
-    if (file->header.dims != dims)
-        return fail(BAD_INPUT, "%s has shape %s, but %s needs a %d-D array %s", file->path,
-                    npy_shape_label(&file->header).text, job->problem->name, dims,
-                    dims == 2 ? "(ny, nx)" : "(nz, ny, nx)");
+    if (job_expect_dims(job, NOW, dims, dims == 2 ? "(ny, nx)" : "(nz, ny, nx)"))
+        return BAD_INPUT;
     for (int axis = 0; axis < dims; axis++)
         job->task.size[axis] = file->header.shape[dims - 1 - axis];
     return DONE;

@@ -44,7 +44,6 @@ struct scan {
     int64_t first_bad; /* the first cell that is not finite, in memory order; or NO_CELL */
     double magnitude;  /* the largest among the finite ones */
 };
-#define NO_CELL (INT64_C(1) << 62)
 struct scan scan_own_cells(const struct array *grid, int threads);
 /* Where this rank's cells differ most from the next along each axis; NO_CELL if it has none. */
 int64_t steepest_cell(const struct array *grid, int threads);

@@ -14,7 +14,6 @@
 #include "problems/matmul/checker.h"
 
 enum { ROWS_AT_ONCE = 64 };
-static const int64_t NONE = INT64_C(1) << 62;
 static const double ALWAYS_RECOMPUTED = 0x1p27; /* multiplications */
 
 static struct label element_label(const struct array *matrix, int64_t index)
@@ -28,7 +27,7 @@ static int64_t first_not_finite(const struct job *job, int index)
 {
     const struct array matrix = array_on_host(job->task.array[index]);
     const struct box own = matrix.own;
-    int64_t first = NONE;
+    int64_t first = NO_CELL;
 #pragma omp parallel for num_threads(job->helpers) if (box_volume(own) > CHUNK_CELLS)              \
     reduction(min                                                                                  \
               : first)
@@ -45,7 +44,7 @@ int matmul_inspect_input(struct job *job)
 {
     for (int i = MATRIX_A; i <= MATRIX_B; i++) {
         const int64_t first = first_not_finite(job, i);
-        if (first != NONE)
+        if (first != NO_CELL)
             return fail(BAD_INPUT,
                         "%s: the value at %s is NaN or infinite; matmul needs finite input",
                         job->files ? job->files[i].path : job->init->name,
@@ -137,7 +136,7 @@ static void conclude(struct checker *c, struct verdict *verdict)
     const bool sampled = team_max(c->sampled) > 0;
     const double max_error = team_max(c->max_error);
     *verdict = (struct verdict){
-        .outcome = first != NONE              ? CHECK_FAILED
+        .outcome = first != NO_CELL           ? CHECK_FAILED
                    : sampled || max_error > 0 ? CHECK_CLOSE
                                               : CHECK_IDENTICAL,
         .coverage = 1,
@@ -150,10 +149,10 @@ static void conclude(struct checker *c, struct verdict *verdict)
 
 int matmul_check(const struct job *job, struct verdict *verdict)
 {
-    struct checker c = {job, array_on_host(job->task.array[MATRIX_C]), .wrong_index = NONE};
+    struct checker c = {job, array_on_host(job->task.array[MATRIX_C]), .wrong_index = NO_CELL};
     if (job->check == CHECK_MODE_OFF) {
         *verdict = (struct verdict){.wrong_index = first_not_finite(job, MATRIX_C)};
-        if (verdict->wrong_index != NONE) {
+        if (verdict->wrong_index != NO_CELL) {
             verdict->outcome = CHECK_FAILED;
             snprintf(verdict->why, sizeof verdict->why, "%s is not finite; did it overflow?",
                      element_label(&c.result, verdict->wrong_index).text);

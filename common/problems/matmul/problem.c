@@ -39,10 +39,8 @@ static void make_scaled(const struct job *job, int array, const int64_t at[AXES]
 static int size_from_files(struct job *job)
 {
     const struct npy_file *a = &job->files[MATRIX_A], *b = &job->files[MATRIX_B];
-    for (const struct npy_file *file = a; file <= b; file++)
-        if (file->header.dims != 2)
-            return fail(BAD_INPUT, "%s has shape %s, but matmul needs a 2-D array %s", file->path,
-                        npy_shape_label(&file->header).text, file == a ? "(m, k)" : "(k, n)");
+    if (job_expect_dims(job, MATRIX_A, 2, "(m, k)") || job_expect_dims(job, MATRIX_B, 2, "(k, n)"))
+        return BAD_INPUT;
     if (a->header.shape[1] != b->header.shape[0])
         return fail(BAD_INPUT,
                     "the inner sizes disagree: %s has shape %s and %s has shape %s, but matmul "
