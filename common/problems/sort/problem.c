@@ -14,11 +14,9 @@ static void declare(struct task *task)
 
 static int size_from_files(struct job *job)
 {
-    const struct npy_file *file = &job->files[KEYS];
-    if (file->header.dims != 1)
-        return fail(BAD_INPUT, "%s has shape %s, but sort needs a 1-D array (n,)", file->path,
-                    npy_shape_label(&file->header).text);
-    job->task.size[X] = file->header.shape[0];
+    if (job_expect_dims(job, KEYS, 1, "(n,)"))
+        return BAD_INPUT;
+    job->task.size[X] = job->files[KEYS].header.shape[0];
     return DONE;
 }
 
