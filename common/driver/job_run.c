@@ -11,15 +11,41 @@
 enum { AUTO_REPEAT_MOST = 3 };
 static const double AUTO_REPEAT_SECONDS = 1;
 
-/* `range` is the phase's name for a profiler. */
-static void announce(const struct job *job, const char *range, const char *phase,
-                     const int64_t *done)
+enum phase { INPUT, WARM_UP, RUN, FETCH, CHECK, WRITE };
+
+static const struct {
+    const char *range; /* for a profiler */
+    const char *words; /* for the progress line */
+    bool takes_steps;
+} phases[] = {
+    [INPUT] = {"input", "preparing the input"},
+    [WARM_UP] = {"warm-up", "warming up", true},
+    [RUN] = {"run", "run", true},
+    [FETCH] = {"fetch", "fetching the result"},
+    [CHECK] = {"check", "checking"},
+    [WRITE] = {"write", "writing"},
+};
+
+/* A positive `number` follows the words. */
+static void announce(const struct job *job, enum phase phase, int number)
 {
     if (backend.mark)
-        backend.mark(range);
-    progress_show(label("%s %s %s: %s", job->problem->name, job->variant->name,
-                        size_label(job->task.size, job->problem->dims).text, phase),
-                  done, job->task.steps);
+        backend.mark(phases[phase].range);
+    struct label line =
+        label("%s %s %s: %s", job->problem->name, job->variant->name,
+              size_label(job->task.size, job->problem->dims).text, phases[phase].words);
+    if (number > 0)
+        line = label("%s %d", line.text, number);
+    progress_show(line, phases[phase].takes_steps ? &job->task.steps_done : NULL, job->task.steps);
+}
+
+/* Every run has the same input, so once is enough. */
+static int inspect_input(struct job *job)
+{
+    const int status = job->problem->inspect_input ? job->problem->inspect_input(job) : DONE;
+    if (status == DONE)
+        job_warn_of_rounding(job);
+    return status;
 }
 
 /* Runs are numbered from -warmup, so that the timed ones start at 0. */
@@ -27,21 +53,19 @@ static int run_once(struct job *job, int run, int runs, struct timing *timing)
 {
     const int warmup = job->options->warmup;
     *timing = (struct timing){0};
-    announce(job, "input", "preparing the input", NULL);
+    announce(job, INPUT, 0);
     int status = job_fill(job, timing);
-    if (status == DONE && run == -warmup && job->problem->inspect_input)
-        status = job->problem->inspect_input(job);
+    if (status == DONE && run == -warmup)
+        status = inspect_input(job);
     if (status)
         return status;
-    job_warn_of_rounding(job);
 
     job->task.steps_done = 0;
-    announce(job, run < 0 ? "warm-up" : "run",
-             run < 0 ? "warming up" : label("run %d", run + 1).text, &job->task.steps_done);
+    announce(job, run < 0 ? WARM_UP : RUN, run + 1);
     status = job_take_steps(job, run == runs - 1, timing);
     timing->run = team_max(timing->run);
     timing->communication = team_max(timing->communication);
-    announce(job, "fetch", "fetching the result", NULL);
+    announce(job, FETCH, 0);
     return status ? status : job_fetch(job, timing);
 }
 
@@ -110,7 +134,7 @@ int job_run(struct job job, struct measurement *m)
     m->ending = job.ending;
     job.task.steps = job.ending.steps;
     if (status == DONE) {
-        announce(&job, "check", "checking", NULL);
+        announce(&job, CHECK, 0);
         status = job.problem->check(&job, &m->verdict);
     }
     m->work = job.problem->work(&job);
@@ -118,7 +142,7 @@ int job_run(struct job job, struct measurement *m)
               : m->work.units > 0                ? m->work.units / m->median.run
                                                  : 0;
     if (status == DONE && job.options->output && m->verdict.outcome != CHECK_FAILED) {
-        announce(&job, "write", "writing", NULL);
+        announce(&job, WRITE, 0);
         status = job_save(&job, job.options->output);
     }
     if (backend.mark)
