@@ -45,7 +45,9 @@ PROBLEM_FILES = \
     common/problems/stencil_change.c \
     common/problems/stencil_check.c \
     common/problems/stencil_input.c \
-    common/problems/stencil_scan.c
+    common/problems/stencil_plan.c \
+    common/problems/stencil_scan.c \
+    common/problems/stencil_window.c
 
 noinst_LIBRARIES = libdriver.a
 libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
@@ -83,4 +85,5 @@ noinst_HEADERS = \
     common/problems/jacobi/jacobi.h common/problems/matmul/check.h \
     common/problems/matmul/checker.h common/problems/matmul/matmul.h common/problems/problem.h \
     common/problems/random.h common/problems/sort/parts.h common/problems/sort/quicksort.h \
-    common/problems/sort/sort.h common/problems/stencil.h common/problems/stencil_problem.h
+    common/problems/sort/sort.h common/problems/stencil.h common/problems/stencil_checker.h \
+    common/problems/stencil_problem.h

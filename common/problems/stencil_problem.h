@@ -59,6 +59,8 @@ int stencil_last_change(const struct job *job, double *change);
 
 /* stencil_check.c */
 int stencil_check(const struct job *job, const struct stencil *stencil, struct verdict *verdict);
+
+/* stencil_plan.c */
 double stencil_check_bytes(const struct job *job);
 
 #endif
