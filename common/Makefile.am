@@ -55,7 +55,7 @@ libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
     common/driver/command_probe.c common/driver/quote.c common/probes/analysis.c \
     common/probes/measuring.c common/probes/report.c common/probes/residency.c \
     common/driver/option_table.c common/driver/value.c common/driver/job_knobs.c \
-    common/driver/job_size.c \
+    common/driver/job_size.c common/driver/cpu_name.c \
     common/driver/job.c common/driver/job_data.c common/driver/job_memory.c \
     common/driver/job_run.c common/driver/job_steps.c common/driver/label.c \
     common/driver/last_words.c common/driver/launcher.c common/driver/machine.c \
@@ -67,21 +67,21 @@ libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
 noinst_HEADERS = \
     common/core/array.h common/core/box.h common/core/fpmode.h common/core/isa.h \
     common/core/library.h common/core/memory.h common/core/task.h common/core/threads.h \
-    common/driver/backend.h common/driver/commands.h common/driver/job.h common/driver/label.h \
-    common/driver/last_words.h common/driver/machine.h common/driver/number.h \
-    common/driver/options.h common/driver/progress.h common/driver/quote.h common/driver/record.h \
-    common/driver/registry.h common/driver/status.h common/driver/sweep.h common/driver/table.h \
-    common/driver/team.h common/driver/value.h common/driver/writer.h common/io/draft.h \
-    common/io/npy.h common/kernels/diffusion_tile.h common/kernels/diffusion_tiling.h \
-    common/kernels/folded_row.h common/kernels/gemm.h common/kernels/gemm_tile.h \
-    common/kernels/jacobi_tile.h common/kernels/jacobi_tiling.h common/kernels/keys_avx2.h \
-    common/kernels/keys_avx512.h common/kernels/keys_neon.h common/kernels/keys_order.h \
-    common/kernels/keys_portable.h common/kernels/simd.h common/kernels/simd_avx2.h \
-    common/kernels/simd_avx512.h common/kernels/simd_neon.h common/kernels/simd_portable.h \
-    common/kernels/sort_network.h common/kernels/sort_partition.h common/kernels/sort_serial.h \
-    common/kernels/sorter.h common/kernels/stream.h common/kernels/tile.h common/kernels/tiling.h \
-    common/probes/analysis.h common/probes/pattern.h common/probes/probe.h \
-    common/probes/residency.h common/problems/diffusion/diffusion.h \
+    common/driver/backend.h common/driver/commands.h common/driver/cpu_name.h common/driver/job.h \
+    common/driver/label.h common/driver/last_words.h common/driver/machine.h \
+    common/driver/number.h common/driver/options.h common/driver/progress.h common/driver/quote.h \
+    common/driver/record.h common/driver/registry.h common/driver/status.h common/driver/sweep.h \
+    common/driver/table.h common/driver/team.h common/driver/value.h common/driver/writer.h \
+    common/io/draft.h common/io/npy.h common/kernels/diffusion_tile.h \
+    common/kernels/diffusion_tiling.h common/kernels/folded_row.h common/kernels/gemm.h \
+    common/kernels/gemm_tile.h common/kernels/jacobi_tile.h common/kernels/jacobi_tiling.h \
+    common/kernels/keys_avx2.h common/kernels/keys_avx512.h common/kernels/keys_neon.h \
+    common/kernels/keys_order.h common/kernels/keys_portable.h common/kernels/simd.h \
+    common/kernels/simd_avx2.h common/kernels/simd_avx512.h common/kernels/simd_neon.h \
+    common/kernels/simd_portable.h common/kernels/sort_network.h common/kernels/sort_partition.h \
+    common/kernels/sort_serial.h common/kernels/sorter.h common/kernels/stream.h \
+    common/kernels/tile.h common/kernels/tiling.h common/probes/analysis.h common/probes/pattern.h \
+    common/probes/probe.h common/probes/residency.h common/problems/diffusion/diffusion.h \
     common/problems/jacobi/jacobi.h common/problems/matmul/check.h \
     common/problems/matmul/checker.h common/problems/matmul/matmul.h common/problems/problem.h \
     common/problems/random.h common/problems/sort/parts.h common/problems/sort/quicksort.h \
