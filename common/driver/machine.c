@@ -10,6 +10,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "driver/cpu_name.h"
+
 /* What follows `key` on the first line of root/file that has it; empty if none does. */
 static struct label text_after(const char *root, const char *file, const char *key)
 {
@@ -80,7 +82,9 @@ const struct machine *machine(void)
     uname(&system);
     facts.host = label("%s", system.nodename);
     facts.system = label("%s %s %s", system.sysname, system.release, system.machine);
-    facts.cpu = text_after("", "/proc/cpuinfo", "model name");
+    facts.cpu = arm_cpu_name();
+    if (!facts.cpu.text[0])
+        facts.cpu = text_after("", "/proc/cpuinfo", "model name");
     if (!facts.cpu.text[0])
         facts.cpu = label("%s", system.machine);
     facts.cpus_online = (int)sysconf(_SC_NPROCESSORS_ONLN);
