@@ -51,18 +51,18 @@ PROBLEM_FILES = \
 
 noinst_LIBRARIES = libdriver.a
 libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
-    common/driver/command_about.c common/driver/command_check.c common/driver/command_run.c \
-    common/driver/command_probe.c common/driver/quote.c common/probes/analysis.c \
-    common/probes/measuring.c common/probes/report.c common/probes/residency.c \
-    common/driver/option_table.c common/driver/value.c common/driver/job_knobs.c \
-    common/driver/job_size.c common/driver/cpu_name.c \
-    common/driver/job.c common/driver/job_data.c common/driver/job_memory.c \
-    common/driver/job_run.c common/driver/job_steps.c common/driver/label.c \
-    common/driver/last_words.c common/driver/launcher.c common/driver/machine.c \
-    common/driver/main.c common/driver/number.c common/driver/options.c common/driver/progress.c \
-    common/driver/record.c common/driver/record_output.c common/driver/registry.c \
-    common/driver/status.c common/driver/sweep.c common/driver/table.c common/driver/team.c \
-    common/driver/writer.c common/io/draft.c common/io/npy_header.c common/io/npy_read.c
+    common/driver/command_about.c common/driver/command_check.c common/driver/command_probe.c \
+    common/driver/command_run.c common/driver/cpu_name.c common/driver/job.c \
+    common/driver/job_data.c common/driver/job_knobs.c common/driver/job_memory.c \
+    common/driver/job_run.c common/driver/job_size.c common/driver/job_steps.c \
+    common/driver/label.c common/driver/last_words.c common/driver/launcher.c \
+    common/driver/machine.c common/driver/main.c common/driver/number.c \
+    common/driver/option_table.c common/driver/options.c common/driver/progress.c \
+    common/driver/quote.c common/driver/record.c common/driver/record_output.c \
+    common/driver/registry.c common/driver/status.c common/driver/sweep.c common/driver/table.c \
+    common/driver/team.c common/driver/value.c common/driver/writer.c common/io/draft.c \
+    common/io/npy_header.c common/io/npy_read.c common/probes/analysis.c common/probes/measuring.c \
+    common/probes/report.c common/probes/residency.c
 
 noinst_HEADERS = \
     common/core/array.h common/core/box.h common/core/fpmode.h common/core/isa.h \
