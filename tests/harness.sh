@@ -82,6 +82,7 @@ needs() {
 needs_command() { command -v "$1" >/dev/null || skip "no $1"; }
 
 needs_plain_memory() {
+    [ -z "$EMULATOR" ] || skip "an emulator adds its own memory"
     if parlab info | grep -q fsanitize; then skip "a sanitizer changes how memory is used"; fi
 }
 
