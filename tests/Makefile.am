@@ -5,7 +5,7 @@ TESTS = tests/mpi.test tests/ladders.test tests/checker.test tests/files.test te
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = $(SHELL)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
-EXTRA_DIST += $(TESTS) tests/harness.sh tests/installed.sh tests/builds.test
+EXTRA_DIST += $(TESTS) tests/harness.sh tests/installed.sh tests/builds.test tests/aarch64.test
 noinst_HEADERS += tests/unit/unit.h tests/unit/plain_keys.h tests/unit/plain_product.h \
     tests/unit/plain_stencil.h tests/wrong/entries.h
 
@@ -56,4 +56,4 @@ installcheck-local:
 .PHONY: check-builds
 check-builds:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/builds.test TEST_SUITE_LOG=builds-suite.log
-CLEANFILES += builds-suite.log tests/builds.log tests/builds.trs
+CLEANFILES += builds-suite.log tests/builds.log tests/builds.trs tests/aarch64.log tests/aarch64.trs
