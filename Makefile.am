@@ -13,23 +13,18 @@ ARFLAGS = cr
 COMPILE = $(CC) $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) \
     $(EXACT_CFLAGS)
 
-pkgconfigdir = $(libdir)/pkgconfig
-exampledir = $(docdir)/examples
 manualdir = $(docdir)/docs
 
 bin_PROGRAMS =
-lib_LIBRARIES =
-include_HEADERS =
-pkgconfig_DATA =
 check_PROGRAMS =
 CLEANFILES =
 dist_doc_DATA = README.md LICENSE
-dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/diffusion.md \
-    docs/jacobi.md docs/library.md docs/matmul.md docs/performance.md docs/probes.md \
-    docs/records.md docs/sort.md
-dist_example_DATA = examples/diffusion.c examples/diffusion_mpi.c examples/diffusion_cuda.c
-EXTRA_DIST = bootstrap scripts/registry.sh scripts/demo.sh scripts/launch.sh scripts/profile.sh \
-    bench/bench.sh bench/stencils.sh bench/sort.sh bench/matmul.sh bench/devito_stencil.py
+dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/course.md \
+    docs/diffusion.md docs/jacobi.md docs/learners.md docs/library.md docs/matmul.md \
+    docs/performance.md docs/probes.md docs/records.md docs/sort.md docs/instructors.md \
+    docs/testing.md
+EXTRA_DIST = bootstrap scripts/registry.sh scripts/launch.sh scripts/profile.sh
+noinst_DATA = scripts/config.sh
 
 # $(WRITE_REGISTRY) FILES... writes the table of those variants.
 WRITE_REGISTRY = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/scripts/registry.sh $@
@@ -39,16 +34,16 @@ include common/Makefile.am
 include omp/Makefile.am
 include mpi/Makefile.am
 include cuda/Makefile.am
+include library.am
+include bench/Makefile.am
 include reports/Makefile.am
+include reports/examples/Makefile.am
+include reports/handout/Makefile.am
 include tests/Makefile.am
 
-.PHONY: demo bench profile
+.PHONY: profile
 profile: all
 	@$(SHELL) $(srcdir)/scripts/profile.sh
-demo: all
-	@$(SHELL) $(srcdir)/scripts/demo.sh
-bench: all
-	@$(SHELL) $(srcdir)/bench/bench.sh $(BENCH)
 
 # A tarball needs only a compiler and make, so it gets the generated script.
 dist-hook:

@@ -40,5 +40,5 @@ parlab $PACKAGE_VERSION will be built with $CC $CFLAGS
   Peers   $peers_summary
   Reports $reports_summary
 
-Next: make -j4 demo, make -j4 check, or make install (to $prefix)
+Next: make -j4 check, or make install (to $prefix)
 END

@@ -38,9 +38,6 @@ noinst_HEADERS += cuda/probes/gpu.cuh cuda/probes/kernels.h \
 
 if CUDA
 bin_PROGRAMS += parlab-cuda
-lib_LIBRARIES += libparlab-cuda.a
-include_HEADERS += cuda/parlab_cuda.h
-pkgconfig_DATA += cuda/parlab-cuda.pc
 endif
 
 CUDA_BACKEND = cuda/backend.c cuda/difference.cu
@@ -51,11 +48,6 @@ parlab_cuda_LDADD = libdriver.a $(CUDA_LIBS)
 cuda/registry.c: $(REGISTRY_INPUTS)
 	$(WRITE_REGISTRY) $(CUDA_VARIANTS) $(CUDA_PROBES)
 CLEANFILES += cuda/registry.c
-
-libparlab_cuda_a_SOURCES = cuda/library.c common/core/isa.c common/core/library.c \
-    cuda/diffusion/03_naive.cu cuda/diffusion/05_tuned.cu \
-    cuda/jacobi/03_streaming.cu cuda/jacobi/04_tuned.cu cuda/sort/04_tuned.cu \
-    cuda/matmul/04_registers.cu cuda/matmul/05_tuned.cu
 
 # -ftz=false comes last, to keep subnormals even under --use_fast_math.
 AM_V_NVCC = $(AM_V_NVCC_$(V))

@@ -27,9 +27,6 @@ noinst_HEADERS += mpi/call.h mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h 
 
 if MPI
 bin_PROGRAMS += parlab-mpi
-lib_LIBRARIES += libparlab-mpi.a
-include_HEADERS += mpi/parlab_mpi.h
-pkgconfig_DATA += mpi/parlab-mpi.pc
 endif
 
 parlab_mpi_SOURCES = $(MPI_BACKEND) $(MPI_VARIANTS) $(MPI_PROBES) mpi/halo.c $(KERNEL_FILES)
@@ -39,7 +36,3 @@ parlab_mpi_LDADD = libdriver.a $(MPI_LIBS)
 mpi/registry.c: $(REGISTRY_INPUTS)
 	$(WRITE_REGISTRY) $(MPI_VARIANTS) $(MPI_PROBES)
 CLEANFILES += mpi/registry.c
-
-libparlab_mpi_a_SOURCES = mpi/call.c mpi/library_stencil.c mpi/library_sort.c mpi/library_matmul.c \
-    mpi/halo.c $(MPI_SUPPORT) $(CORE_FILES) $(KERNEL_FILES) \
-    mpi/diffusion/04_tuned.c mpi/jacobi/03_tuned.c mpi/sort/03_tuned.c mpi/matmul/03_tuned.c

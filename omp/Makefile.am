@@ -52,10 +52,3 @@ endif
 omp/registry.c: $(REGISTRY_INPUTS)
 	$(WRITE_REGISTRY) $(PARLAB_VARIANTS) $(PEER_VARIANTS) $(OMP_PROBES)
 CLEANFILES += omp/registry.c
-
-# Without OpenMP the library still has the tuned kernels, on one thread.
-lib_LIBRARIES += libparlab.a
-libparlab_a_SOURCES = omp/library.c $(CORE_FILES) $(KERNEL_FILES) \
-    omp/diffusion/03_tuned.c omp/jacobi/04_tuned.c omp/sort/04_tuned.c omp/matmul/03_tuned.c
-include_HEADERS += common/include/parlab.h
-pkgconfig_DATA += omp/parlab.pc

@@ -1,11 +1,12 @@
 # Each script is a series of cases, reported through Automake's TAP driver.
 TESTS = tests/mpi.test tests/ladders.test tests/checker.test tests/files.test tests/limits.test \
     tests/reference.test tests/cli.test tests/records.test tests/cuda.test tests/library.test \
-    tests/units.test tests/jacobi.test tests/sort.test tests/matmul.test tests/probes.test
+    tests/units.test tests/jacobi.test tests/sort.test tests/matmul.test tests/probes.test \
+    tests/course/measure.test tests/course/job.test
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = $(SHELL)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
-EXTRA_DIST += $(TESTS) tests/harness.sh tests/installed.sh tests/builds.test tests/aarch64.test
+EXTRA_DIST += $(TESTS) tests/harness.sh tests/installed.sh
 noinst_HEADERS += tests/unit/unit.h tests/unit/plain_keys.h tests/unit/plain_product.h \
     tests/unit/plain_stencil.h tests/wrong/entries.h
 
@@ -52,8 +53,21 @@ installcheck-local:
 	CC='$(CC) $(CFLAGS) $(LDFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' $(SHELL) $(srcdir)/tests/installed.sh \
 	    '$(DESTDIR)$(bindir)' '$(DESTDIR)$(pkgconfigdir)' '$(DESTDIR)$(exampledir)'
 
-# Other compilers, flags and tarballs. Each case is a build of its own, so these take minutes.
-.PHONY: check-builds
+# The slow suites, most of whose cases are builds of their own. docs/testing.md describes them.
+BUILDS_TESTS = tests/builds.test
+COURSE_TESTS = tests/course/grade.test tests/course/handout.test tests/course/report.test \
+    tests/course/slurm.test
+PORTS_TESTS = tests/mpich.test tests/simgrid.test tests/aarch64.test tests/install.test
+SLOW_TESTS = $(BUILDS_TESTS) $(COURSE_TESTS) $(PORTS_TESTS)
+EXTRA_DIST += $(SLOW_TESTS) tests/course/harness.sh tests/course/tiny.ini tests/course/units.py \
+    tests/course/O2.c tests/course/M2.c
+CLEANFILES += builds-suite.log course-suite.log ports-suite.log $(SLOW_TESTS:.test=.log) \
+    $(SLOW_TESTS:.test=.trs)
+
+.PHONY: check-builds check-course check-ports
 check-builds:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/builds.test TEST_SUITE_LOG=builds-suite.log
-CLEANFILES += builds-suite.log tests/builds.log tests/builds.trs tests/aarch64.log tests/aarch64.trs
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(BUILDS_TESTS)' TEST_SUITE_LOG=builds-suite.log
+check-course:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(COURSE_TESTS)' TEST_SUITE_LOG=course-suite.log
+check-ports:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(PORTS_TESTS)' TEST_SUITE_LOG=ports-suite.log

@@ -22,7 +22,7 @@ trap 'exit 1' INT TERM
 programs=$builddir bin=$builddir/tests/bin
 if [ -n "$EMULATOR" ]; then
     mkdir "$scratch/emulated"
-    for program in "$programs"/parlab* "$bin"/*; do
+    for program in "$programs"/parlab "$programs"/parlab-mpi "$bin"/*; do
         if [ ! -f "$program" ] || [ ! -x "$program" ]; then continue; fi
         cat >"$scratch/emulated/${program##*/}" <<END
 #!/bin/sh

@@ -7,6 +7,10 @@
 #include "driver/options.h"
 #include "driver/status.h"
 
+#ifndef DEFAULT_VARIANT /* a handout names another */
+#define DEFAULT_VARIANT "tuned"
+#endif
+
 static const struct entry *first_entry(const struct problem *problem)
 {
     const struct entry *entry = registry;
@@ -41,7 +45,7 @@ static const struct entry *find_variant(const struct problem *problem, const cha
 
 const struct entry *default_variant(const struct problem *problem)
 {
-    const struct entry *entry = find_variant(problem, "tuned");
+    const struct entry *entry = find_variant(problem, DEFAULT_VARIANT);
     if (!entry)
         entry = find_variant(problem, "student");
     return entry ? entry : first_entry(problem);

@@ -12,7 +12,8 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from .datafile import whole_number
+from . import assignment
+from .datafile import catalogue, whole_number
 from .errors import FAILED, CourseError, why_missing
 from .tree import setting
 from .wording import LANGUAGES
@@ -149,7 +150,8 @@ def main() -> int:
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
     options = build_parser().parse_args()
     if getattr(options, "dir", "") is None:
-        options.dir = Path("work", Path(options.id).stem.upper())
+        known = catalogue(assignment.folders())
+        options.dir = Path("work", known.get(options.id.lower(), Path(options.id)).stem)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _leave)

@@ -142,6 +142,7 @@ def assemble(tree: Tree, keep: list[str], top: Path) -> None:
     with (top / "Makefile.am").open("a") as makefile:
         makefile.write("\ninclude handout.am\n")
     _add_assignments(top)
+    (top / "build-aux").mkdir()
     for command in AUTOTOOLS:
         process.must("generating the handout's configure", command, top)
     shutil.rmtree(top / "autom4te.cache")
