@@ -16,7 +16,7 @@ static int run(const struct variant *variant, struct task *task, struct timing *
     task->context = &comm;
     omp_set_num_threads(task->threads);
 
-    barrier(comm);
+    MPI_Barrier(comm);
     seconds_communicating = 0;
     stopwatch_running = true;
     const double start = MPI_Wtime();

@@ -19,8 +19,7 @@ void pl_move_cells(MPI_Comm comm, const struct array *to, const struct array *fr
     struct holding *all = room;
     MPI_Request *requests = (MPI_Request *)(all + ranks);
     const struct holding mine = {from->own, to->held};
-    MPI_Iallgather(&mine, sizeof mine, MPI_BYTE, all, sizeof mine, MPI_BYTE, comm, requests);
-    MPI_Wait(requests, MPI_STATUS_IGNORE);
+    MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all, sizeof mine, MPI_BYTE, comm);
 
     for (int rank = 0; rank < ranks; rank++)
         for (int sending = 0; sending < 2 && (rank != me || to != from); sending++) {

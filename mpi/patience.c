@@ -4,9 +4,11 @@
 
 #include "world.h"
 
+bool patient;
+
 int wait_for_all(int count, MPI_Request requests[], MPI_Status statuses[])
 {
-    if (!team.crowded)
+    if (!patient)
         return PMPI_Waitall(count, requests, statuses);
     int done, error;
     while (!(error = PMPI_Testall(count, requests, &done, statuses)) && !done)
@@ -17,15 +19,25 @@ int wait_for_all(int count, MPI_Request requests[], MPI_Status statuses[])
 int wait_for(MPI_Request *request, MPI_Status *status)
 {
     MPI_Status unwanted;
-    return team.crowded ? wait_for_all(1, request, status == MPI_STATUS_IGNORE ? &unwanted : status)
-                        : PMPI_Wait(request, status);
+    return patient ? wait_for_all(1, request, status == MPI_STATUS_IGNORE ? &unwanted : status)
+                   : PMPI_Wait(request, status);
+}
+
+int receive(void *in, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+            MPI_Status *status)
+{
+    if (!patient)
+        return PMPI_Recv(in, count, type, from, tag, comm, status);
+    MPI_Request request;
+    const int error = PMPI_Irecv(in, count, type, from, tag, comm, &request);
+    return error ? error : wait_for(&request, status);
 }
 
 int send_and_receive(const void *out, int out_count, MPI_Datatype out_type, int to, int out_tag,
                      void *in, int in_count, MPI_Datatype in_type, int from, int in_tag,
                      MPI_Comm comm, MPI_Status *status)
 {
-    if (!team.crowded)
+    if (!patient)
         return PMPI_Sendrecv(out, out_count, out_type, to, out_tag, in, in_count, in_type, from,
                              in_tag, comm, status);
     MPI_Request sending, receiving;

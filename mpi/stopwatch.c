@@ -18,6 +18,19 @@ double seconds_communicating;
         return result;                                                                             \
     }
 
+/* A blocking call that a `patient` rank makes through its non-blocking twin. */
+#define AND_REQUEST(...) (__VA_ARGS__, &request)
+#define PATIENT(name, twin, parameters, arguments)                                                 \
+    static int patient_##name parameters                                                           \
+    {                                                                                              \
+        if (!patient)                                                                              \
+            return PMPI_##name arguments;                                                          \
+        MPI_Request request;                                                                       \
+        const int error = PMPI_##twin AND_REQUEST arguments;                                       \
+        return error ? error : wait_for(&request, MPI_STATUS_IGNORE);                              \
+    }                                                                                              \
+    TIMED_AS(name, patient_##name, parameters, arguments)
+
 /* Parameters that recur, and the arguments that pass them on. */
 #define OUT const void *out, int out_count, MPI_Datatype out_type
 #define OUT_ out, out_count, out_type
@@ -31,11 +44,11 @@ double seconds_communicating;
 #define PEER_ rank, tag, comm
 
 /* clang-format off */
-TIMED(Send, (OUT, PEER), (OUT_, PEER_))
-TIMED(Ssend, (OUT, PEER), (OUT_, PEER_))
+PATIENT(Send, Isend, (OUT, PEER), (OUT_, PEER_))
+PATIENT(Ssend, Issend, (OUT, PEER), (OUT_, PEER_))
 TIMED(Bsend, (OUT, PEER), (OUT_, PEER_))
 TIMED(Isend, (OUT, PEER, MPI_Request *request), (OUT_, PEER_, request))
-TIMED(Recv, (IN, PEER, MPI_Status *status), (IN_, PEER_, status))
+TIMED_AS(Recv, receive, (IN, PEER, MPI_Status *status), (IN_, PEER_, status))
 TIMED(Irecv, (IN, PEER, MPI_Request *request), (IN_, PEER_, request))
 TIMED(Probe, (PEER, MPI_Status *status), (PEER_, status))
 TIMED_AS(Sendrecv, send_and_receive, (OUT, int to, int out_tag, IN, PEER, MPI_Status *status),
@@ -52,19 +65,20 @@ TIMED(Waitany, (int count, MPI_Request requests[], int *which, MPI_Status *statu
 TIMED(Test, (MPI_Request *request, int *done, MPI_Status *status), (request, done, status))
 TIMED(Testall, (int count, MPI_Request requests[], int *done, MPI_Status statuses[]),
       (count, requests, done, statuses))
-TIMED(Barrier, (MPI_Comm comm), (comm))
-TIMED(Bcast, (IN, int root, MPI_Comm comm), (IN_, root, comm))
-TIMED(Reduce, (const void *out, IN, MPI_Op op, int root, MPI_Comm comm), (out, IN_, op, root, comm))
-TIMED(Allreduce, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
-TIMED(Scan, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
-TIMED(Exscan, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
+PATIENT(Barrier, Ibarrier, (MPI_Comm comm), (comm))
+PATIENT(Bcast, Ibcast, (IN, int root, MPI_Comm comm), (IN_, root, comm))
+PATIENT(Reduce, Ireduce, (const void *out, IN, MPI_Op op, int root, MPI_Comm comm),
+        (out, IN_, op, root, comm))
+PATIENT(Allreduce, Iallreduce, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
+PATIENT(Scan, Iscan, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
+PATIENT(Exscan, Iexscan, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
 TIMED(Ibcast, (IN, int root, MPI_Comm comm, MPI_Request *request), (IN_, root, comm, request))
-TIMED(Gather, (OUT, IN, int root, MPI_Comm comm), (OUT_, IN_, root, comm))
-TIMED(Gatherv, (OUT, INV, int root, MPI_Comm comm), (OUT_, INV_, root, comm))
-TIMED(Scatter, (OUT, IN, int root, MPI_Comm comm), (OUT_, IN_, root, comm))
-TIMED(Scatterv, (OUTV, IN, int root, MPI_Comm comm), (OUTV_, IN_, root, comm))
-TIMED(Allgather, (OUT, IN, MPI_Comm comm), (OUT_, IN_, comm))
-TIMED(Allgatherv, (OUT, INV, MPI_Comm comm), (OUT_, INV_, comm))
-TIMED(Alltoall, (OUT, IN, MPI_Comm comm), (OUT_, IN_, comm))
-TIMED(Alltoallv, (OUTV, INV, MPI_Comm comm), (OUTV_, INV_, comm))
+PATIENT(Gather, Igather, (OUT, IN, int root, MPI_Comm comm), (OUT_, IN_, root, comm))
+PATIENT(Gatherv, Igatherv, (OUT, INV, int root, MPI_Comm comm), (OUT_, INV_, root, comm))
+PATIENT(Scatter, Iscatter, (OUT, IN, int root, MPI_Comm comm), (OUT_, IN_, root, comm))
+PATIENT(Scatterv, Iscatterv, (OUTV, IN, int root, MPI_Comm comm), (OUTV_, IN_, root, comm))
+PATIENT(Allgather, Iallgather, (OUT, IN, MPI_Comm comm), (OUT_, IN_, comm))
+PATIENT(Allgatherv, Iallgatherv, (OUT, INV, MPI_Comm comm), (OUT_, INV_, comm))
+PATIENT(Alltoall, Ialltoall, (OUT, IN, MPI_Comm comm), (OUT_, IN_, comm))
+PATIENT(Alltoallv, Ialltoallv, (OUTV, INV, MPI_Comm comm), (OUTV_, INV_, comm))
 /* clang-format on */

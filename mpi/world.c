@@ -32,7 +32,7 @@ static int join(void)
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &team.ranks_on_node);
     team.threads = 1;
-    team.crowded = team.ranks_on_node > cpus_of_node();
+    patient = team.crowded = team_max(team.ranks_on_node > cpus_of_node()) > 0;
 
     if (team.ranks == 1 && launch.variable)
         return fail(BAD_INPUT,
@@ -56,18 +56,10 @@ MPI_Comm first_ranks(int ranks)
     return working;
 }
 
-/* The collectives are non-blocking only so that patience.c does their waiting. */
-void barrier(MPI_Comm comm)
-{
-    MPI_Request request;
-    MPI_Ibarrier(comm, &request);
-    wait_for(&request, MPI_STATUS_IGNORE);
-}
-
 static void leave(void)
 {
     free(room_to_move);
-    barrier(MPI_COMM_WORLD); /* rank 0 has had its say before anyone exits */
+    MPI_Barrier(MPI_COMM_WORLD); /* rank 0 has had its say before anyone exits */
     if (working != MPI_COMM_NULL)
         MPI_Comm_free(&working);
     MPI_Comm_free(&node);
@@ -76,22 +68,17 @@ static void leave(void)
 
 static double reduce(double value, enum reduction how)
 {
-    MPI_Request request;
     if (how == REDUCE_SUM_UP_TO_HERE)
-        MPI_Iscan(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
+        MPI_Scan(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     else
-        MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
-                       how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD, &request);
-    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Iscan */
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+        MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
+                      how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD);
     return value;
 }
 
 static void broadcast(void *bytes, size_t count, int root)
 {
-    MPI_Request request;
-    MPI_Ibcast(bytes, (int)count, MPI_BYTE, root, MPI_COMM_WORLD, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Bcast(bytes, (int)count, MPI_BYTE, root, MPI_COMM_WORLD);
 }
 
 static void move(const struct array *to, const struct array *from)

@@ -11,11 +11,15 @@ const char *write_shares(const struct draft *draft, int64_t offset, const struct
 
 /* The first `ranks` ranks, or MPI_COMM_NULL on the others. Collective; do not free it. */
 MPI_Comm first_ranks(int ranks);
-void barrier(MPI_Comm comm);
 
-/* MPI_Waitall, MPI_Wait and MPI_Sendrecv, giving up the CPU meanwhile if the node is `crowded`. */
+/* Whether a rank that waits gives up its CPU. All ranks must agree, because a blocking collective
+ * does not match a non-blocking one. */
+extern bool patient;
+/* MPI_Waitall, MPI_Wait, MPI_Recv and MPI_Sendrecv, which heed that. */
 int wait_for_all(int count, MPI_Request requests[], MPI_Status statuses[]);
 int wait_for(MPI_Request *request, MPI_Status *status);
+int receive(void *in, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+            MPI_Status *status);
 int send_and_receive(const void *out, int out_count, MPI_Datatype out_type, int to, int out_tag,
                      void *in, int in_count, MPI_Datatype in_type, int from, int in_tag,
                      MPI_Comm comm, MPI_Status *status);

@@ -26,7 +26,7 @@ extern struct team {
     int rank, ranks, ranks_on_node;
     int threads;  /* the default for --threads */
     int cpus;     /* the fewest that any rank may run on */
-    bool crowded; /* this node has more ranks than CPUs that they may run on */
+    bool crowded; /* some node has more ranks than CPUs that they may run on */
 } team;
 
 extern const struct team_operations single_process;

@@ -81,7 +81,7 @@ static double time_broadcasts(const void *context, int64_t times)
     const struct broadcast *b = context;
     double seconds = 0;
     for (int64_t i = 0; i < times; i++) {
-        barrier(MPI_COMM_WORLD);
+        MPI_Barrier(MPI_COMM_WORLD);
         const double start = MPI_Wtime();
         b->method->broadcast(b->bytes, b->count);
         seconds += MPI_Wtime() - start;

@@ -16,7 +16,7 @@ static double time_rally(const void *context, int64_t times)
 {
     const struct rally *r = context;
     const int last = team.ranks - 1;
-    barrier(MPI_COMM_WORLD);
+    MPI_Barrier(MPI_COMM_WORLD);
     const double start = MPI_Wtime();
     for (int64_t i = 0; team.rank == 0 && i < times; i++) {
         MPI_Send(r->out, r->bytes, MPI_BYTE, last, 0, MPI_COMM_WORLD);
