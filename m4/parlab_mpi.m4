@@ -7,12 +7,24 @@ AC_ARG_VAR([MPICC], [MPI's C compiler wrapper])
 AC_ARG_VAR([MPIRUN], [MPI's launcher, for make check, demo and bench])
 AC_ARG_VAR([MPIRUN_FLAGS], [further flags for the launcher])
 
+AC_ARG_WITH([simgrid], [AS_HELP_STRING([--with-simgrid],
+            [build parlab-mpi for a simulated cluster; the same as --with-mpi MPICC=smpicc])])
+AS_IF([test "x${with_simgrid:-no}" != xno], [
+    : "${MPICC:=smpicc}"
+    AS_CASE([$with_mpi], [auto|no], [with_mpi=yes])
+    AS_IF([command -v $MPICC >/dev/null], [],
+          [AC_MSG_ERROR([--with-simgrid needs $MPICC (Debian's libsimgrid-dev)])])])
+
 AS_CASE([$with_mpi], [yes|no|auto], [mpi_path=$PATH], [mpi_path=$with_mpi/bin])
 AS_IF([test "x$with_mpi" = xno], [mpi_fault="it is disabled"], [
     AS_IF([test -z "$MPICC"], [AC_PATH_PROGS([MPICC], [mpicc mpiicx mpiicc], [], [$mpi_path])])
     AS_IF([test -z "$MPICC"], [mpi_fault="there is no mpicc (module load openmpi, or set MPICC)"],
           [_PARLAB_MPI_FLAGS])])
-AS_IF([test -z "$mpi_fault" && test -z "$MPIRUN"], [_PARLAB_MPIRUN])
+AS_IF([test -n "$mpi_fault"], [mpi_simulated=no],
+      [test "$mpi_simulated" = yes], [_PARLAB_SIMGRID],
+      [test -z "$MPIRUN"], [_PARLAB_MPIRUN])
+AC_SUBST([mpi_simulated])
+AM_CONDITIONAL([SIMGRID], [test "$mpi_simulated" = yes])
 mpi_summary="$MPICC, launched by ${MPIRUN:-nothing (set MPIRUN to run its tests)}"
 PARLAB_CONCLUDE([mpi], [MPI], [$with_mpi])
 AS_IF([test "$have_mpi" = no], [MPI_CPPFLAGS= MPI_LIBS=])
@@ -41,7 +53,23 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]],
     [AC_MSG_RESULT([yes])],
     [AC_MSG_RESULT([no])
      mpi_fault="$CC cannot build an MPI 3 program with the flags of $MPICC (see config.log)"])
+AC_CHECK_DECL([SMPI_SHARED_MALLOC], [mpi_simulated=yes], [mpi_simulated=no], [[#include <mpi.h>]])
 CPPFLAGS=$parlab_cppflags LIBS=$parlab_libs
+])
+
+# SimGrid runs shared objects. parlab-mpi also gets a program's entry point and loader, so that it
+# can describe itself without the simulator.
+AC_DEFUN([_PARLAB_SIMGRID], [
+mpi_wrapper=`command -v $MPICC`
+AC_PATH_PROG([SMPIRUN], [smpirun], [], [`dirname "$mpi_wrapper"`$PATH_SEPARATOR$PATH])
+AS_IF([test -z "$SMPIRUN"], [AC_MSG_ERROR([$MPICC is SimGrid's, but there is no smpirun])])
+# Each rank gets a copy of the file, so it is kept small, and binds before any clock starts.
+MPI_LIBS="-shared -Wl,-z,defs,--undefined=main,--strip-debug,-z,now $MPI_LIBS"
+AC_SUBST([PROGRAM_ENTRY], [`$CC -print-file-name=Scrt1.o`])
+mpi_loader=`$CC '-@%:@@%:@@%:@' -x c /dev/null 2>&1 | tr -d '"' | sed -n 's/.*-dynamic-linker \([[^ ]]*\).*/\1/p'`
+AC_DEFINE_UNQUOTED([PROGRAM_LOADER], ["$mpi_loader"], [The dynamic loader, in a build for SimGrid.])
+AC_CONFIG_FILES([simrun:scripts/simrun.in], [chmod +x simrun])
+: "${MPIRUN:=`pwd`/simrun}"
 ])
 
 # The launcher beside the wrapper, with the same suffix (mpicc.mpich), is of the same MPI.

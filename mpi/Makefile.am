@@ -21,6 +21,10 @@ MPI_PROBES = mpi/probes/pingpong.c mpi/probes/bcast.c
 
 MPI_SUPPORT = mpi/datatype.c mpi/move.c mpi/share.c
 MPI_BACKEND = mpi/backend.c mpi/patience.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
+if SIMGRID
+MPI_BACKEND += mpi/simgrid/simulator.c
+endif
+EXTRA_DIST += mpi/simgrid/cluster.xml
 noinst_HEADERS += mpi/call.h mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h \
     mpi/diffusion/step_box.h mpi/jacobi/step_box.h mpi/sort/exchange.h mpi/sort/split.h \
     mpi/matmul/shares.h
@@ -34,7 +38,7 @@ endif
 
 parlab_mpi_SOURCES = $(MPI_BACKEND) $(MPI_VARIANTS) $(MPI_PROBES) mpi/halo.c $(KERNEL_FILES)
 nodist_parlab_mpi_SOURCES = mpi/registry.c
-parlab_mpi_LDADD = libdriver.a $(MPI_LIBS)
+parlab_mpi_LDADD = libdriver.a $(MPI_LIBS) $(PROGRAM_ENTRY)
 
 mpi/registry.c: $(REGISTRY_INPUTS)
 	$(WRITE_REGISTRY) $(MPI_VARIANTS) $(MPI_PROBES)

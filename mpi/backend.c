@@ -37,6 +37,8 @@ static void describe(struct writer *writer)
     version[strcspn(version, ",\n")] = '\0';
     put_text(writer, "mpi", version);
     put_number(writer, "ranks_on_node", team.ranks_on_node);
+    if (backend.simulator)
+        backend.simulator->describe(writer);
 }
 
 const struct backend backend = {
@@ -51,6 +53,9 @@ const struct backend backend = {
         "  mpirun -n 2 --map-by node parlab-mpi pingpong\n",
     .team = &world_team,
     .distributed = true,
+#if SIMULATED
+    .simulator = &simgrid,
+#endif
     .run = run,
     .describe = describe,
 };

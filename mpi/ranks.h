@@ -6,6 +6,13 @@
 
 #include "core/task.h"
 
+/* Under SimGrid all ranks take turns on one thread, so none may call MPI in a parallel region. */
+#ifdef SMPI_SHARED_MALLOC
+#define SIMULATED 1
+#else
+#define SIMULATED 0
+#endif
+
 /* Ranks 0 to task->ranks - 1. Nothing else is in flight on it. */
 static inline MPI_Comm task_comm(const struct task *task)
 {

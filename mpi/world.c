@@ -8,13 +8,16 @@
 #include "driver/machine.h"
 #include "driver/status.h"
 
-static MPI_Comm node, working = MPI_COMM_NULL;
+MPI_Comm node;
+static MPI_Comm working = MPI_COMM_NULL;
 
 static void *room_to_move; /* taken at the start, so that a move cannot fail on one rank */
 
 /* A job's cpuset or a container may have far fewer than the node. */
 static int cpus_of_node(void)
 {
+    if (backend.simulator)
+        return backend.simulator->cpus_of_node();
     cpu_set_t usable;
     if (sched_getaffinity(0, sizeof usable, &usable))
         memset(&usable, 0xff, sizeof usable);
@@ -24,6 +27,11 @@ static int cpus_of_node(void)
 
 static int join(void)
 {
+    if (backend.simulator && !backend.simulator->launcher()) {
+        team.operations = &single_process;
+        return fail(BAD_INPUT, "this build is for a simulated cluster: start it with the simrun "
+                               "that configure made, as in `./simrun -n 256 ./parlab-mpi sort`");
+    }
     const struct launch launch = launch_from_environment();
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
@@ -32,7 +40,8 @@ static int join(void)
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &team.ranks_on_node);
     team.threads = 1;
-    patient = team.crowded = team_max(team.ranks_on_node > cpus_of_node()) > 0;
+    team.crowded = team_max(team.ranks_on_node > cpus_of_node()) > 0;
+    patient = team.crowded && !backend.simulator;
 
     if (team.ranks == 1 && launch.variable)
         return fail(BAD_INPUT,
@@ -68,11 +77,12 @@ static void leave(void)
 
 static double reduce(double value, enum reduction how)
 {
+    const bool by_node = how == REDUCE_SUM_ON_NODE && !backend.simulator;
     if (how == REDUCE_SUM_UP_TO_HERE)
         MPI_Scan(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     else
         MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
-                      how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD);
+                      by_node ? node : MPI_COMM_WORLD);
     return value;
 }
 
@@ -86,4 +96,5 @@ static void move(const struct array *to, const struct array *from)
     pl_move_cells(MPI_COMM_WORLD, to, from, room_to_move);
 }
 
-const struct team_operations world_team = {join, leave, reduce, broadcast, move, write_shares};
+const struct team_operations world_team = {join,      leave, MPI_Wtime,   reduce,
+                                           broadcast, move,  write_shares};

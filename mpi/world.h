@@ -2,13 +2,18 @@
 #ifndef PARLAB_WORLD_H
 #define PARLAB_WORLD_H
 
+#include "driver/backend.h"
 #include "driver/team.h"
 #include "ranks.h"
 
 extern const struct team_operations world_team;
 
+extern const struct simulator simgrid;
+
 const char *write_shares(const struct draft *draft, int64_t offset, const struct array *array);
 
+/* The ranks that the network sees as one node with this one. */
+extern MPI_Comm node;
 /* The first `ranks` ranks, or MPI_COMM_NULL on the others. Collective; do not free it. */
 MPI_Comm first_ranks(int ranks);
 

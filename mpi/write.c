@@ -77,6 +77,25 @@ static const char *write_file(const char *name, int64_t offset, const struct arr
     return fault_of(error ? error : close_error);
 }
 
+/* SimGrid's MPI-IO takes time but stores nothing, so there each rank writes its own rows. */
+static const char *write_rows(const char *path, int64_t offset, const struct array *array)
+{
+    const struct box own = array->own;
+    const int fd = open(path, O_WRONLY);
+    int error = fd < 0 ? errno : 0;
+    FOR_ROWS (own, y, z) {
+        const int64_t cell = (z * array->shape[Y] + y) * array->shape[X] + own.lo[X];
+        if (!error)
+            error = lseek(fd, offset + cell * array->element, SEEK_SET) < 0
+                        ? errno
+                        : write_all(fd, array_at(array, own.lo[X], y, z),
+                                    box_extent(own, X) * array->element);
+    }
+    if (fd >= 0 && close(fd) && !error)
+        error = errno;
+    return error ? strerror(error) : NULL;
+}
+
 const char *write_shares(const struct draft *draft, int64_t offset, const struct array *array)
 {
     char path[PATH_MAX];
@@ -86,6 +105,8 @@ const char *write_shares(const struct draft *draft, int64_t offset, const struct
     const char *fault = team.rank == 0 ? reserve(draft, bytes) : NULL;
     if (team_first(fault) < team.ranks)
         return fault;
+    if (backend.simulator)
+        return write_rows(path, offset, array);
 
     /* MPI gets the bare name: ROMIO takes what precedes a colon for a type of file system, and
      * Open MPI 4 overruns a buffer on a long path. A collective open can also hang if only some

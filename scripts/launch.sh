@@ -16,6 +16,7 @@ usable_cpus() {
 }
 
 # why_not omp|mpi|cuda: prints why that backend cannot run here, or nothing.
+# why_not processes: the same for MPI ranks that are processes of their own.
 why_not() {
     case $1 in
     omp) [ "$have_openmp" = yes ] || echo "built without OpenMP" ;;
@@ -25,6 +26,9 @@ why_not() {
         elif [ -z "$MPIRUN" ]; then
             echo "no launcher: set MPIRUN"
         fi
+        ;;
+    processes)
+        if [ "$mpi_simulated" = yes ]; then echo "simulated ranks share one process"; else why_not mpi; fi
         ;;
     cuda)
         if [ "$have_cuda" != yes ]; then

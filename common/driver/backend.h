@@ -27,12 +27,21 @@ struct device {
     int (*largest_difference)(const float *a, const float *b, int64_t count, float *largest);
 };
 
+/* A cluster that exists only inside this process. Its ranks share the real machine's memory. */
+struct simulator {
+    const char *(*launcher)(void); /* the command that started the simulation, or NULL */
+    int (*rank)(void);             /* known before the team has joined */
+    int (*cpus_of_node)(void);
+    void (*describe)(struct writer *writer);
+};
+
 struct backend {
     const char *name, *program, *summary;
     const char *examples; /* for --help */
     const struct team_operations *team;
-    bool distributed;            /* it has ranks, and time spent communicating */
-    const struct device *device; /* NULL if variants compute in main memory */
+    bool distributed;                  /* it has ranks, and time spent communicating */
+    const struct device *device;       /* NULL if variants compute in main memory */
+    const struct simulator *simulator; /* NULL if the workers and their times are real */
 
     /* Optional: readies the hardware, or says why it is UNAVAILABLE. */
     int (*open)(void);

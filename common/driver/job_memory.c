@@ -55,10 +55,14 @@ int job_admit(const struct job *job)
     if (backend.device)
         status = fits(job, job_bytes(job), " on the GPU",
                       (struct allowance){backend.device->free_bytes(), "what is free there"});
+    const char *where = backend.simulator     ? " for all its simulated ranks"
+                        : backend.distributed ? " on one node"
+                                              : "";
     if (status == DONE)
-        status = fits(job, node, backend.distributed ? " on one node" : "", machine()->node_memory);
+        status = fits(job, node, where, machine()->node_memory);
     if (status == DONE)
-        status = fits(job, host, " in one process", machine()->process_memory);
+        status = fits(job, backend.simulator ? node : host, " in one process",
+                      machine()->process_memory);
     return agree(status);
 }
 

@@ -1,6 +1,7 @@
 /* Recognises MPI launchers by the variables they set. */
 #include <stdlib.h>
 
+#include "driver/backend.h"
 #include "driver/label.h"
 #include "driver/team.h"
 
@@ -12,6 +13,9 @@ static int variable_or(const char *name, int fallback)
 
 struct launch launch_from_environment(void)
 {
+    if (backend.simulator) /* its ranks share one environment */
+        return (struct launch){backend.simulator->rank(), 1, NULL};
+
     /* The nearest launcher first: mpirun itself may be running inside a Slurm step. */
     static const struct {
         const char *rank, *copies;

@@ -22,8 +22,9 @@ const char *outcome_name(enum outcome outcome)
 
 bool oversubscribed(int threads)
 {
-    return team.crowded || threads > team.cpus ||
-           threads * team.ranks_on_node > machine()->cpus_online;
+    const int on_node =
+        backend.simulator ? backend.simulator->cpus_of_node() : machine()->cpus_online;
+    return team.crowded || threads > team.cpus || threads * team.ranks_on_node > on_node;
 }
 
 double rate_with_transfer(const struct measurement *m)
@@ -135,6 +136,7 @@ void put_provenance(struct writer *writer, time_t began, const char *command)
     struct tm parts;
     if (gmtime_r(&began, &parts))
         strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    put_bool(writer, "simulated", backend.simulator);
     put_text(writer, "date", date.text);
     put_text(writer, "command", command);
     put_machine_and_build(writer);

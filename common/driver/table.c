@@ -58,7 +58,7 @@ static void print_title(const struct job *job)
         if (job->task.parameter[i] != 0)
             printf(", %s %g", job->problem->parameters[i].name, job->task.parameter[i]);
     if (backend.distributed)
-        printf(", ranks %d", team.ranks);
+        printf(", ranks %d%s", team.ranks, backend.simulator ? " (simulated)" : "");
     if (backend.device)
         printf(", on %s\n", backend.device->name());
     else

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/threads.h"
+#include "driver/machine.h"
 #include "driver/status.h"
 #include "io/draft.h"
 
@@ -48,4 +49,5 @@ static const char *write_whole(const struct draft *draft, int64_t offset, const 
     return error ? strerror(error) : NULL;
 }
 
-const struct team_operations single_process = {join, leave, reduce, broadcast, move, write_whole};
+const struct team_operations single_process = {join,      leave, wall_seconds, reduce,
+                                               broadcast, move,  write_whole};

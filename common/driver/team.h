@@ -5,12 +5,14 @@
 #include "core/array.h"
 
 struct draft;
+/* A sum on a node is over the ranks that share real memory, as all simulated ones do. */
 enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE, REDUCE_SUM_UP_TO_HERE };
 
-/* All are collective. */
+/* All but the clock are collective. */
 struct team_operations {
     int (*join)(void); /* fills in `team`; returns a status */
     void (*leave)(void);
+    double (*seconds)(void); /* the clock of a timed run, which may be simulated */
     double (*reduce)(double value, enum reduction how);
     void (*broadcast)(void *bytes, size_t count, int root);
     /* Fills the cells that each rank holds in `to` from the ranks that own them in `from`. Given

@@ -34,7 +34,8 @@ void probe_title(const struct probing *probing, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(title.text, sizeof title.text, format, arguments);
     va_end(arguments);
-    probe_print(probing, "%s: %s, on %s\n", probing->probe->name, title.text,
+    probe_print(probing, "%s: %s%s, on %s\n", probing->probe->name, title.text,
+                backend.simulator ? " (simulated)" : "",
                 backend.device ? backend.device->name() : machine()->cpu.text);
 }
 

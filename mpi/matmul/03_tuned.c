@@ -130,7 +130,7 @@ static void multiply_panels(const struct task *task, struct summa *s)
         MPI_Waitall(2, these->requests, statuses);
         part.a = these->of[MATRIX_A], part.lda = part.m;
         part.b = these->of[MATRIX_B], part.ldb = part.k = these->end - these->first;
-        s->gemm.poll = keep_moving, s->gemm.context = next;
+        s->gemm.poll = SIMULATED ? NULL : keep_moving, s->gemm.context = next;
         pl_gemm(&s->gemm, part);
     }
 }

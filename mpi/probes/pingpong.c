@@ -31,8 +31,9 @@ static double time_rally(const void *context, int64_t times)
 
 static bool share_a_node(void)
 {
-    const double both = team.rank == 0 || team.rank == team.ranks - 1;
-    return team_max(team.operations->reduce(both, REDUCE_SUM_ON_NODE)) == 2;
+    int players = team.rank == 0 || team.rank == team.ranks - 1;
+    MPI_Allreduce(MPI_IN_PLACE, &players, 1, MPI_INT, MPI_SUM, node);
+    return team_max(players) == 2;
 }
 
 static int conclude(const struct probing *probing, const double *seconds, const char *where)
