@@ -114,7 +114,8 @@ char *job_command(const struct job *job)
         (task->isa != chosen || getenv("PARLAB_ISA")))
         fprintf(out, "PARLAB_ISA=%s ", pl_isa_name(task->isa));
     if (backend.distributed)
-        fprintf(out, "mpirun -n %d ", team.ranks);
+        fprintf(out, "%s -n %d ", backend.simulator ? backend.simulator->launcher() : "mpirun",
+                team.ranks);
     put_quoted(out, job->options->program);
     fprintf(out, " %s --variant %s", problem->name, job->variant->name);
     for (int i = 0; job->files && i < problem->inputs; i++) {

@@ -9,8 +9,8 @@
 #include <strings.h>
 
 #include "driver/job.h"
-#include "driver/machine.h"
 #include "driver/status.h"
+#include "driver/team.h"
 
 enum { FRAME_DIGITS = 6 };
 
@@ -77,10 +77,10 @@ static int run_tested_step(struct job *job, struct timing *timing)
 {
     struct ending *ending = &job->ending;
     int status = run_stretch(job, 1, timing);
-    const double start = wall_seconds();
+    const double start = team.operations->seconds();
     if (status == DONE)
         status = job->problem->stop_rule->last_change(job, &ending->last_change);
-    timing->run += wall_seconds() - start;
+    timing->run += team.operations->seconds() - start;
     ending->converged = ending->last_change < job_tolerance(job);
     return status;
 }
