@@ -19,7 +19,7 @@ MPI_VARIANTS = \
 
 MPI_PROBES = mpi/probes/pingpong.c mpi/probes/bcast.c
 
-MPI_SUPPORT = mpi/datatype.c mpi/move.c mpi/share.c
+MPI_SUPPORT = mpi/datatype.c mpi/move.c mpi/order.c mpi/share.c
 MPI_BACKEND = mpi/backend.c mpi/patience.c mpi/stopwatch.c mpi/world.c mpi/write.c $(MPI_SUPPORT)
 if SIMGRID
 MPI_BACKEND += mpi/simgrid/simulator.c

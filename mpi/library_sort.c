@@ -1,6 +1,4 @@
 /* parlab_mpi_sort(): the tuned variant, on shares of the caller's choosing. */
-#include <string.h>
-
 #include "call.h"
 #include "core/fpmode.h"
 #include "core/memory.h"
@@ -8,35 +6,20 @@
 
 extern VARIANT(mpi, sort, tuned);
 
-/* This rank's keys as part of all ranks', in rank order, from place `first` on. */
-static struct array in_rank_order(MPI_Comm comm, int64_t first, double *keys, int64_t count)
-{
-    int64_t end;
-    MPI_Scan(&count, &end, 1, MPI_INT64_T, MPI_SUM, comm);
-    return array_of_doubles(keys, first + end - count, count);
-}
-
 /* The scratch has room for a copy of the keys, and is not yet in use. */
 static void set_nans_aside(MPI_Comm comm, struct task *task, void *room_to_move)
 {
-    const int64_t count = key_room(task),
-                  numbers = pl_nans_last(keys_of(task), count, task->threads);
-    if (!(task->set_aside = pl_reduce(comm, count - numbers, MPI_SUM)))
-        return;
-    double *copy = task->scratch;
-    memcpy(copy, keys_of(task), count * sizeof *copy);
-    const struct array parts[] = {
-        in_rank_order(comm, 0, copy, numbers),
-        in_rank_order(comm, all_keys(task), copy + numbers, count - numbers)};
-    for (int i = 0; i < 2; i++)
-        pl_move_cells(comm, &task->array[KEYS], &parts[i], room_to_move);
+    const int64_t numbers = pl_nans_last(keys_of(task), key_room(task), task->threads);
+    if ((task->set_aside = pl_reduce(comm, key_room(task) - numbers, MPI_SUM)))
+        pl_fronts_first(comm, &task->array[KEYS], numbers, task->scratch, room_to_move);
 }
 
 static parlab_status sort_shares(MPI_Comm comm, const struct variant *variant, struct task task)
 {
     pl_join_ranks(&task, &comm);
-    task.array[KEYS] = in_rank_order(comm, 0, keys_of(&task), task.size[X]);
-    task.size[X] = pl_reduce(comm, task.size[X], MPI_SUM);
+    const int64_t count = task.size[X];
+    task.array[KEYS] = array_of_doubles(keys_of(&task), pl_sum_before(comm, count), count);
+    task.size[X] = pl_reduce(comm, count, MPI_SUM);
     task.scratch = pl_allocate(scratch_bytes(variant, &task), 1);
     void *room_to_move = pl_allocate(pl_move_bytes(task.ranks), 0);
     const parlab_status status =

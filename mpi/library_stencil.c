@@ -14,8 +14,8 @@ static struct array join_slabs(const MPI_Comm *communicator, const struct varian
     struct array slab = task->array[NOW];
     const int axis = slab.dims - 1;
     const int64_t layers = task->size[axis];
-    MPI_Scan(&layers, &slab.own.hi[axis], 1, MPI_INT64_T, MPI_SUM, comm);
-    slab.own.lo[axis] = slab.own.hi[axis] - layers;
+    slab.own.lo[axis] = pl_sum_before(comm, layers);
+    slab.own.hi[axis] = slab.own.lo[axis] + layers;
     slab.held = slab.own;
     task->size[axis] = pl_reduce(comm, layers, MPI_SUM);
     stencil_declare(task, slab.dims);

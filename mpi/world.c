@@ -78,11 +78,8 @@ static void leave(void)
 static double reduce(double value, enum reduction how)
 {
     const bool by_node = how == REDUCE_SUM_ON_NODE && !backend.simulator;
-    if (how == REDUCE_SUM_UP_TO_HERE)
-        MPI_Scan(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    else
-        MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
-                      by_node ? node : MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
+                  by_node ? node : MPI_COMM_WORLD);
     return value;
 }
 
@@ -96,5 +93,11 @@ static void move(const struct array *to, const struct array *from)
     pl_move_cells(MPI_COMM_WORLD, to, from, room_to_move);
 }
 
-const struct team_operations world_team = {join,      leave, MPI_Wtime,   reduce,
-                                           broadcast, move,  write_shares};
+static void fronts_first(const struct array *line, int64_t front, double *copy)
+{
+    pl_fronts_first(MPI_COMM_WORLD, line, front, copy, room_to_move);
+}
+
+const struct team_operations world_team = {
+    join, leave, MPI_Wtime, reduce, broadcast, move, fronts_first, write_shares,
+};

@@ -42,6 +42,11 @@ static void move(const struct array *to, const struct array *from)
         pl_array_copy(to, from, box_meet(to->held, from->own), 1);
 }
 
+static void fronts_first(const struct array *line, int64_t front, double *copy)
+{
+    (void)line, (void)front, (void)copy;
+}
+
 static const char *write_whole(const struct draft *draft, int64_t offset, const struct array *array)
 {
     (void)offset;
@@ -49,5 +54,6 @@ static const char *write_whole(const struct draft *draft, int64_t offset, const 
     return error ? strerror(error) : NULL;
 }
 
-const struct team_operations single_process = {join,      leave, wall_seconds, reduce,
-                                               broadcast, move,  write_whole};
+const struct team_operations single_process = {
+    join, leave, wall_seconds, reduce, broadcast, move, fronts_first, write_whole,
+};

@@ -6,7 +6,7 @@
 
 struct draft;
 /* A sum on a node is over the ranks that share real memory, as all simulated ones do. */
-enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE, REDUCE_SUM_UP_TO_HERE };
+enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE };
 
 /* All but the clock are collective. */
 struct team_operations {
@@ -18,6 +18,9 @@ struct team_operations {
     /* Fills the cells that each rank holds in `to` from the ranks that own them in `from`. Given
      * one array twice, it refreshes the halos. */
     void (*move)(const struct array *to, const struct array *from);
+    /* Rearranges a line of doubles so that every rank's first `front` come before all the others.
+     * `copy` is as long as this rank's share. */
+    void (*fronts_first)(const struct array *line, int64_t front, double *copy);
     /* Writes every rank's own cells after the header that rank 0 has put into its open draft.
      * Returns what went wrong on this rank, or NULL. */
     const char *(*write)(const struct draft *draft, int64_t offset, const struct array *array);

@@ -69,11 +69,11 @@ static void run(struct task *task)
     room.exchange.cuts[p] = count;
 
     exchange_keys(task, &room.exchange, room.received, keys);
-    int64_t received = room.exchange.arrived[p], end;
+    const int64_t received = room.exchange.arrived[p];
     quicksort(room.received, received);
 
-    MPI_Scan(&received, &end, 1, MPI_INT64_T, MPI_SUM, task_comm(task));
-    const struct array sorted = array_of_doubles(room.received, end - received, received);
+    const int64_t first = pl_sum_before(task_comm(task), received);
+    const struct array sorted = array_of_doubles(room.received, first, received);
     pl_move_cells(task_comm(task), &task->array[KEYS], &sorted, room.to_move);
 }
 

@@ -1,6 +1,5 @@
 /* Sort as the driver sees it. */
 #include <math.h>
-#include <string.h>
 
 #include "core/memory.h"
 #include "driver/status.h"
@@ -28,14 +27,6 @@ static struct work work(const struct job *job)
     return (struct work){n / 1e6, NAN, 2 * n * sizeof(double)};
 }
 
-/* Puts every rank's `count` keys, in rank order, at the places from `first` on. */
-static void move_keys(const struct array *to, int64_t first, double *keys, int64_t count)
-{
-    const int64_t end = (int64_t)team.operations->reduce((double)count, REDUCE_SUM_UP_TO_HERE);
-    const struct array from = array_of_doubles(keys, first + end - count, count);
-    team.operations->move(to, &from);
-}
-
 /* For every variant and peer alike, and before the clock starts. */
 static int set_nans_aside(struct job *job)
 {
@@ -51,11 +42,8 @@ static int set_nans_aside(struct job *job)
         job->task.scratch && scratch_bytes(job->variant, &job->task) >= array_bytes(&keys);
     double *copy = borrowed ? job->task.scratch : pl_allocate(array_bytes(&keys), 1);
     const int status = agree(copy ? DONE : fail(FAILED, "out of memory for moving the NaNs"));
-    if (copy && status == DONE) {
-        memcpy(copy, keys.data, array_bytes(&keys));
-        move_keys(&keys, 0, copy, numbers);
-        move_keys(&keys, all_keys(&job->task), copy + numbers, count - numbers);
-    }
+    if (copy && status == DONE)
+        team.operations->fronts_first(&keys, numbers, copy);
     pl_release(borrowed ? NULL : copy);
     return status;
 }
