@@ -8,6 +8,7 @@
  *     buckets   | 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 |
  *     ranks     |    0     :      1      :    2     |      2 and 6 are sorted first
  *
+ * On many ranks with few keys each, the same steps first divide the keys among groups (groups.h).
  * What limits it: the keys cross memory four times, not twice: to deal, to pack, to send and to
  * finish. */
 #include <math.h>
@@ -15,10 +16,26 @@
 #include "kernels/sorter.h"
 #include "problems/sort/quicksort.h"
 #include "sort/exchange.h"
+#include "sort/groups.h"
 #include "sort/split.h"
 
+enum { KNOB_FAN = KNOB_BLOCK + 1 };
+enum { FEW_RANKS = 64, WORTH_A_MESSAGE = 256 /* keys */ };
+
+/* The most parts into which keys are divided at a time. */
+static int fan_of(const struct task *task)
+{
+    const int64_t p = task->ranks, asked = task->knob[KNOB_FAN];
+    if (asked)
+        return (int)min64(p, max64(2, asked));
+    const bool direct = p <= FEW_RANKS || task->size[X] / p / p >= WORTH_A_MESSAGE;
+    return direct ? (int)p : (int)ceil(sqrt((double)p));
+}
+
 struct room {
+    int fan;
     struct sorter sorter;
+    struct groups groups;
     struct exchange exchange;
     struct split split;
     int64_t *bucket_starts; /* in the sorted whole */
@@ -29,14 +46,15 @@ struct room {
 
 static struct room room_in(struct arena *arena, const struct task *task)
 {
-    const int buckets = pl_most_buckets(task);
-    struct room room;
-    room.exchange = exchange_in(arena, task->ranks);
-    room.split = split_in(arena, task->ranks);
+    const int buckets = pl_most_buckets(task), fan = fan_of(task);
+    struct room room = {fan};
+    room.groups = groups_in(arena, task, fan);
+    room.exchange = exchange_in(arena, fan);
+    room.split = split_in(arena, fan);
     room.bucket_starts = CARVE(arena, int64_t, buckets);
     room.on_boundary = CARVE(arena, bool, buckets);
-    room.most_own = 4 * (buckets / task->ranks + 1);
-    room.own_starts = CARVE(arena, int64_t, task->ranks * (room.most_own + 1));
+    room.most_own = 4 * (buckets / fan + 1);
+    room.own_starts = CARVE(arena, int64_t, fan * (room.most_own + 1));
     room.sorter = pl_sorter(task, arena);
     return room;
 }
@@ -53,7 +71,7 @@ static struct buckets choose_buckets(const struct task *task, const struct sorte
     return pl_choose_buckets(sorter);
 }
 
-/* Finds the bucket of each rank's first key, and leaves its range of values for the split. */
+/* Finds the bucket of each group's first key, and leaves its range of values for the split. */
 static void find_boundaries(const struct task *task, const struct room *room,
                             const struct dealt *dealt)
 {
@@ -65,11 +83,11 @@ static void find_boundaries(const struct task *task, const struct room *room,
     }
     MPI_Allreduce(MPI_IN_PLACE, room->bucket_starts, buckets.count, MPI_INT64_T, MPI_SUM,
                   task_comm(task));
-    const int64_t first = first_key(task);
-    MPI_Allgather(&first, 1, MPI_INT64_T, split->place, 1, MPI_INT64_T, task_comm(task));
 
+    split->place[0] = 0;
     split->low[0] = split->high[0] = ordinal_of(-INFINITY);
-    for (int r = 1, b = 0; r < task->ranks; r++) {
+    for (int r = 1, b = 0; r < split->parts; r++) {
+        split->place[r] = first_of_group(&room->groups, r);
         while (b + 1 < buckets.count && room->bucket_starts[b + 1] <= split->place[r])
             b++;
         split->low[r] = ordinal_of(buckets.floor[b]);
@@ -112,21 +130,39 @@ static void finish(const struct task *task, const struct room *room, struct buck
     pl_collect(sorter, &dealt, keys_of(task), NULL);
 }
 
-static void run(struct task *task)
+/* With few enough ranks, each is a group of its own. */
+static void sort_across(const struct task *task, struct room *room)
 {
-    const struct room room = room_in(&(struct arena){task->scratch}, task);
-    const struct sorter *sorter = &room.sorter;
+    const struct sorter *sorter = &room->sorter;
     double *keys = keys_of(task);
     if (task->ranks == 1 || all_keys(task) == 0) {
         pl_sort(sorter, keys, key_count(task));
         return;
     }
+    form_groups(task, &room->groups, room->fan);
+    room->split.parts = room->groups.count;
     const struct dealt dealt = pl_deal(sorter, choose_buckets(task, sorter), keys, key_count(task));
-    find_boundaries(task, &room, &dealt);
-    pl_collect(sorter, &dealt, keys, room.on_boundary);
-    split_exactly(task, &room.split, room.exchange.cuts);
-    exchange_keys(task, &room.exchange, sorter->copy, keys);
-    finish(task, &room, own_buckets(task, &room.split, dealt.buckets));
+    find_boundaries(task, room, &dealt);
+    pl_collect(sorter, &dealt, keys, room->on_boundary);
+    split_exactly(task, &room->split, room->exchange.cuts);
+    if (room->groups.size == 1) {
+        exchange_keys(task, &room->exchange, sorter->copy, keys);
+        finish(task, room, own_buckets(task, &room->split, dealt.buckets));
+        return;
+    }
+    send_to_groups(task, &room->groups, room->exchange.cuts, sorter->copy, keys);
+    if (key_count(task))
+        memcpy(keys, sorter->copy, key_count(task) * sizeof *keys);
+    MPI_Comm group;
+    const struct task rest = task_of_group(task, &room->groups, &group);
+    sort_across(&rest, room);
+    MPI_Comm_free(&group);
+}
+
+static void run(struct task *task)
+{
+    struct room room = room_in(&(struct arena){task->scratch}, task);
+    sort_across(task, &room);
 }
 
 static size_t scratch(const struct task *task)
@@ -145,6 +181,8 @@ VARIANT(mpi, sort, tuned) = {
     .per_isa = true,
     .first_touch = true,
     .knobs = SORTER_KNOBS,
+    .knobs[KNOB_FAN] = {"fan", 0, 0, 1 << 20,
+                        "most ranks or groups that one exchange feeds; 0 chooses"},
     .share = pl_share_keys,
     .scratch = scratch,
 };

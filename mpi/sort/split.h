@@ -1,4 +1,4 @@
-/* Exact splitting: for each rank, which keys belong before its first place in the sorted whole.
+/* Exact splitting: for each part of the sorted whole, which keys belong before its first place.
  *
  * All ranks bisect together on the value at that place, counting the keys below each guess with one
  * MPI_Allreduce for all the places. Keys equal to the value are then handed out in rank order. */
@@ -27,22 +27,24 @@ static inline double value_at(int64_t ordinal)
     return value;
 }
 
-/* An entry for each rank. The caller fills in the first three. */
+/* An entry for each part. The caller fills in all up to `high`. */
 struct split {
+    int parts;
     int64_t *place;
     int64_t *low, *high; /* ordinals between which its value lies */
-    int64_t *below, *ties, *ties_so_far;
+    int64_t *below, *ties, *ties_so_far, *spare;
 };
 
-static inline struct split split_in(struct arena *arena, int ranks)
+static inline struct split split_in(struct arena *arena, int most)
 {
-    struct split split;
-    split.place = CARVE(arena, int64_t, ranks);
-    split.low = CARVE(arena, int64_t, ranks);
-    split.high = CARVE(arena, int64_t, ranks);
-    split.below = CARVE(arena, int64_t, ranks);
-    split.ties = CARVE(arena, int64_t, ranks);
-    split.ties_so_far = CARVE(arena, int64_t, ranks);
+    struct split split = {0};
+    split.place = CARVE(arena, int64_t, most);
+    split.low = CARVE(arena, int64_t, most);
+    split.high = CARVE(arena, int64_t, most);
+    split.below = CARVE(arena, int64_t, most);
+    split.ties = CARVE(arena, int64_t, most);
+    split.ties_so_far = CARVE(arena, int64_t, most);
+    split.spare = CARVE(arena, int64_t, most);
     return split;
 }
 
@@ -55,12 +57,12 @@ static inline int64_t next_guess(const struct split *split, int r)
  * rounds. */
 static inline bool bisect(const struct task *task, const struct split *split)
 {
-    for (int r = 0; r < task->ranks; r++)
+    for (int r = 0; r < split->parts; r++)
         split->below[r] =
             count_below(keys_of(task), key_count(task), value_at(next_guess(split, r)), false);
-    MPI_Allreduce(MPI_IN_PLACE, split->below, task->ranks, MPI_INT64_T, MPI_SUM, task_comm(task));
+    MPI_Allreduce(MPI_IN_PLACE, split->below, split->parts, MPI_INT64_T, MPI_SUM, task_comm(task));
     bool found = true;
-    for (int r = 0; r < task->ranks; r++) {
+    for (int r = 0; r < split->parts; r++) {
         const int64_t guess = next_guess(split, r);
         found &= split->low[r] == split->high[r];
         if (split->below[r] <= split->place[r])
@@ -79,16 +81,17 @@ static inline void split_exactly(const struct task *task, const struct split *sp
     const int64_t count = key_count(task);
     while (!bisect(task, split))
         continue;
-    for (int r = 0; r < task->ranks; r++) {
+    for (int r = 0; r < split->parts; r++) {
         cuts[r] = count_below(keys, count, value_at(split->low[r]), false);
         split->ties[r] = count_below(keys, count, value_at(split->low[r]), true) - cuts[r];
+        split->ties_so_far[r] = split->ties[r];
     }
-    MPI_Scan(split->ties, split->ties_so_far, task->ranks, MPI_INT64_T, MPI_SUM, task_comm(task));
-    for (int r = 0; r < task->ranks; r++) {
+    pl_running_sums(task_comm(task), split->ties_so_far, split->spare, split->parts);
+    for (int r = 0; r < split->parts; r++) {
         const int64_t missing = split->place[r] - split->below[r];
         cuts[r] += max64(0, split->ties[r] - max64(0, split->ties_so_far[r] - missing));
     }
-    cuts[task->ranks] = count;
+    cuts[split->parts] = count;
 }
 
 #endif
