@@ -84,8 +84,11 @@ static struct plan choose_plan(const struct job *job)
 
 double stencil_check_bytes(const struct job *job)
 {
-    const struct plan plan = choose_plan(job);
-    return 2 * sizeof(float) * widest_cone(&job->task.array[NOW], &plan);
+    const struct array *grid = &job->task.array[NOW];
+    struct plan plan = choose_plan(job);
+    for (int axis = 0; axis < AXES; axis++) /* a window lies within the share */
+        plan.window[axis] = min64(plan.window[axis], box_extent(grid->own, axis));
+    return 2 * sizeof(float) * widest_cone(grid, &plan);
 }
 
 static void step_box(const struct tally *tally, struct array grid[2], struct box box)
