@@ -13,13 +13,19 @@ size_t pl_move_bytes(int ranks)
 
 void pl_move_cells(MPI_Comm comm, const struct array *to, const struct array *from, void *room)
 {
+    const struct holding mine = {from->own, to->held};
+    MPI_Allgather(&mine, sizeof mine, MPI_BYTE, room, sizeof mine, MPI_BYTE, comm);
+    pl_move_again(comm, to, from, room);
+}
+
+void pl_move_again(MPI_Comm comm, const struct array *to, const struct array *from, void *room)
+{
     int me, ranks, count = 0;
     MPI_Comm_rank(comm, &me);
     MPI_Comm_size(comm, &ranks);
     struct holding *all = room;
     MPI_Request *requests = (MPI_Request *)(all + ranks);
-    const struct holding mine = {from->own, to->held};
-    MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all, sizeof mine, MPI_BYTE, comm);
+    const struct holding mine = all[me];
 
     for (int rank = 0; rank < ranks; rank++)
         for (int sending = 0; sending < 2 && (rank != me || to != from); sending++) {

@@ -51,6 +51,8 @@ void pl_irecv_doubles(double *to, int64_t count, int rank, MPI_Comm comm, MPI_Re
 /* Fills the cells that each rank holds in `to` from the ranks that own them in `from`, whatever the
  * shares. Collective. `room` has pl_move_bytes() bytes. */
 void pl_move_cells(MPI_Comm comm, const struct array *to, const struct array *from, void *room);
+/* The same, where no rank's boxes have changed since the last move with this room. */
+void pl_move_again(MPI_Comm comm, const struct array *to, const struct array *from, void *room);
 size_t pl_move_bytes(int ranks);
 
 /* Replaces each value by its sum over the ranks up to this one, in log2(ranks) rounds. MPI_Scan

@@ -29,12 +29,13 @@ int pl_neighbour(const struct task *task, int axis, int direction)
 static bool choose_cuts(struct task *task, int first_axis, double x_cost)
 {
     const int64_t *size = task->size;
-    const int most_x = first_axis > X ? 1 : task->ranks, most_y = first_axis > Y ? 1 : task->ranks;
+    const int64_t most_x = first_axis > X ? 1 : min64(task->ranks, size[X]);
+    const int64_t most_y = first_axis > Y ? 1 : size[Y];
     double least = INFINITY;
     for (int x = 1; x <= most_x; x++)
         for (int y = 1; task->ranks % x == 0 && y <= most_y && y <= task->ranks / x; y++) {
             const int z = task->ranks / x / y;
-            if (x * y * z != task->ranks || x > size[X] || y > size[Y] || z > size[Z])
+            if (x * y * z != task->ranks || z > size[Z])
                 continue;
             const double cut = x_cost * (x - 1) / (double)size[X] + (y - 1) / (double)size[Y] +
                                (z - 1) / (double)size[Z]; /* as a fraction of all cells */

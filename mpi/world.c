@@ -12,6 +12,10 @@ MPI_Comm node;
 static MPI_Comm working = MPI_COMM_NULL;
 
 static void *room_to_move; /* taken at the start, so that a move cannot fail on one rank */
+static struct last_move {
+    bool known; /* to that room */
+    struct box boxes[2];
+} last_move;
 
 /* A job's cpuset or a container may have far fewer than the node. */
 static int cpus_of_node(void)
@@ -88,14 +92,21 @@ static void broadcast(void *bytes, size_t count, int root)
     MPI_Bcast(bytes, (int)count, MPI_BYTE, root, MPI_COMM_WORLD);
 }
 
+/* A check refreshes the same halos many times, and need not gather every rank's boxes for each. */
 static void move(const struct array *to, const struct array *from)
 {
-    pl_move_cells(MPI_COMM_WORLD, to, from, room_to_move);
+    const struct box boxes[2] = {to->held, from->own};
+    if (team_max(!last_move.known || memcmp(boxes, last_move.boxes, sizeof boxes) != 0) > 0)
+        pl_move_cells(MPI_COMM_WORLD, to, from, room_to_move);
+    else
+        pl_move_again(MPI_COMM_WORLD, to, from, room_to_move);
+    last_move = (struct last_move){true, {boxes[0], boxes[1]}};
 }
 
 static void fronts_first(const struct array *line, int64_t front, double *copy)
 {
     pl_fronts_first(MPI_COMM_WORLD, line, front, copy, room_to_move);
+    last_move.known = false;
 }
 
 const struct team_operations world_team = {
