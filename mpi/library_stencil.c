@@ -24,6 +24,7 @@ static struct array join_slabs(const MPI_Comm *communicator, const struct varian
     task->halo = (int)min64(task->halo, pl_reduce(comm, layers, MPI_MIN));
     pl_join_ranks(task, communicator);
     task->cuts[axis] = task->ranks;
+    task->halo = pl_affordable_halo(task, task->halo);
     pl_hold_share(task, slab.own, axis);
     return slab;
 }

@@ -31,6 +31,9 @@ void pl_share_slabs(struct task *task);  /* whole rows (planes in 3-D), and a ha
 void pl_share_blocks(struct task *task); /* cuts every axis, for the least surface; halo of one */
 void pl_share_deep(struct task *task, int64_t halo); /* the same, with up to this much halo */
 
+/* At most `halo`, and less if that would dwarf a share on the task's grid of ranks. */
+int pl_affordable_halo(const struct task *task, int halo);
+
 /* For sort: ceil(n / ranks) keys each, for as long as they last. The last ranks may have none. */
 void pl_share_keys(struct task *task);
 

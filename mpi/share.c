@@ -65,6 +65,25 @@ void pl_hold_share(struct task *task, struct box own, int first_axis)
     }
 }
 
+/* As ranks are added shares shrink, and a deep halo would come to be most of their memory and work.
+ * It may be as large as the share; or, since a small share mostly waits for messages, CHEAP_CELLS.
+ */
+int pl_affordable_halo(const struct task *task, int halo)
+{
+    enum { CHEAP_CELLS = 1 << 15 };
+    for (; halo > 1; halo--) {
+        double own = 1, held = 1;
+        for (int axis = 0; axis < AXES; axis++) {
+            const int64_t extent = ceil_div(task->size[axis], task->cuts[axis]);
+            own *= (double)extent;
+            held *= (double)(extent + min64(2, task->cuts[axis] - 1) * halo);
+        }
+        if (held - own <= fmax(own, CHEAP_CELLS))
+            break;
+    }
+    return halo;
+}
+
 static void share(struct task *task, int first_axis, int64_t halo, double x_cost)
 {
     while (!choose_cuts(task, first_axis, x_cost))
@@ -75,7 +94,7 @@ static void share(struct task *task, int first_axis, int64_t halo, double x_cost
         if (task->cuts[axis] > 1) /* a halo comes from the nearest rank only */
             halo = min64(halo, task->size[axis] / task->cuts[axis]);
     }
-    task->halo = (int)halo;
+    task->halo = pl_affordable_halo(task, (int)halo);
     pl_hold_share(task, task->rank < task->ranks ? own : (struct box){0}, first_axis);
 }
 

@@ -77,6 +77,12 @@ int main(int argc, char **argv)
     }
     const struct task square = shared((const int64_t[]){8192, 8192, 1}, 2, 0, 16, 1);
     EXPECT(square.cuts[X] == 4 && square.cuts[Y] == 4);
+    /* A halo keeps its depth around a large share, but does not dwarf a small one. */
+    const int64_t cube[AXES] = {256, 256, 256};
+    EXPECT(shared(cube, 3, 0, 16, 8).halo == 8);
+    const struct task small = shared(cube, 3, 555, 1000, 8);
+    EXPECT(small.halo > 1 &&
+           box_volume(small.array[NOW].held) < 3 * box_volume(small.array[NOW].own));
     MPI_Finalize();
     return 0;
 }
