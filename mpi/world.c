@@ -8,6 +8,7 @@
 #include "driver/machine.h"
 #include "driver/status.h"
 
+bool in_team;
 MPI_Comm node;
 static MPI_Comm working = MPI_COMM_NULL;
 
@@ -39,6 +40,7 @@ static int join(void)
     const struct launch launch = launch_from_environment();
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    in_team = true;
     MPI_Comm_rank(MPI_COMM_WORLD, &team.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &team.ranks);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
@@ -77,6 +79,7 @@ static void leave(void)
         MPI_Comm_free(&working);
     MPI_Comm_free(&node);
     MPI_Finalize();
+    in_team = false;
 }
 
 static double reduce(double value, enum reduction how)

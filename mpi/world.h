@@ -7,6 +7,7 @@
 #include "ranks.h"
 
 extern const struct team_operations world_team;
+extern bool in_team; /* this rank has joined, and not yet left */
 
 extern const struct simulator simgrid;
 

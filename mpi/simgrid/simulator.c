@@ -1,9 +1,12 @@
 /* What parlab-mpi asks of SimGrid, whose ranks take turns in one process. */
 #include <simgrid/actor.h>
 #include <simgrid/host.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "config.h"
+#include "driver/status.h"
 #include "driver/writer.h"
 #include "world.h"
 
@@ -12,6 +15,15 @@
  * also be run, which --help, list and info need. */
 static const char loader[] __attribute__((section(".interp"), used)) = PROGRAM_LOADER;
 #endif
+
+/* SimGrid reports a deadlock, and then exits as if all were well. */
+__attribute__((destructor)) static void fail_if_stuck(void)
+{
+    if (in_team) {
+        fflush(stdout);
+        _exit(FAILED);
+    }
+}
 
 static const char *launcher(void)
 {
