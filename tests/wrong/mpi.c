@@ -45,12 +45,18 @@ static void slow(struct task *task)
     }
 }
 
+static void stuck(struct task *task)
+{
+    MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, 0, task_comm(task), MPI_STATUS_IGNORE);
+}
+
 const struct entry registry[] = {
     WRONG("deaf", .run = deaf, .share = pl_share_slabs),
     WRONG("stale", .run = stale, .share = pl_share_slabs),
     WRONG("seam", .run = seam, .share = pl_share_slabs),
     WRONG("gap", .run = deaf, .share = share_with_gap),
     WRONG("slow", .run = slow, .share = pl_share_slabs),
+    WRONG("stuck", .run = stuck, .share = pl_share_slabs),
     WRONG_IN(sort_problem, "alone", .run = sort_alone, .share = pl_share_keys),
     {0},
 };
