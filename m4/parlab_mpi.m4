@@ -1,5 +1,5 @@
-# Sets MPI_CPPFLAGS, MPI_LIBS and MPIRUN. The wrapper is only asked for its flags, so that one
-# compiler, and so one OpenMP runtime, builds everything.
+# Sets MPI_CPPFLAGS, MPI_LIBS, MPIRUN and mpi_simulated. The wrapper is only asked for its flags, so
+# that one compiler, and so one OpenMP runtime, builds everything.
 AC_DEFUN([PARLAB_MPI], [
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi@<:@=PREFIX@:>@], [build parlab-mpi @<:@auto@:>@])],
             [], [with_mpi=auto])
@@ -8,10 +8,9 @@ AC_ARG_VAR([MPIRUN], [MPI's launcher, for make check, demo and bench])
 AC_ARG_VAR([MPIRUN_FLAGS], [further flags for the launcher])
 
 AC_ARG_WITH([simgrid], [AS_HELP_STRING([--with-simgrid],
-            [build parlab-mpi for a simulated cluster; the same as --with-mpi MPICC=smpicc])])
-AS_IF([test "x${with_simgrid:-no}" != xno], [
+            [build parlab-mpi for a simulated cluster; implied by MPICC=smpicc])])
+AS_IF([test "x${with_simgrid:=no}" != xno], [
     : "${MPICC:=smpicc}"
-    AS_CASE([$with_mpi], [auto|no], [with_mpi=yes])
     AS_IF([command -v $MPICC >/dev/null], [],
           [AC_MSG_ERROR([--with-simgrid needs $MPICC (Debian's libsimgrid-dev)])])])
 
@@ -23,6 +22,8 @@ AS_IF([test "x$with_mpi" = xno], [mpi_fault="it is disabled"], [
 AS_IF([test -n "$mpi_fault"], [mpi_simulated=no],
       [test "$mpi_simulated" = yes], [_PARLAB_SIMGRID],
       [test -z "$MPIRUN"], [_PARLAB_MPIRUN])
+AS_IF([test "x$with_simgrid" != xno && test "$mpi_simulated" = no],
+      [AC_MSG_ERROR([SimGrid was asked for, but ${mpi_fault:-$MPICC is another MPI}])])
 AC_SUBST([mpi_simulated])
 AM_CONDITIONAL([SIMGRID], [test "$mpi_simulated" = yes])
 mpi_summary="$MPICC, launched by ${MPIRUN:-nothing (set MPIRUN to run its tests)}"
