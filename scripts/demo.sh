@@ -36,6 +36,7 @@ echo
     [ -n "$(why_not cuda)" ] || ./parlab-cuda "$@" || echo stopped
 } | LC_ALL=C awk "$table"
 status=$?
+[ "$mpi_simulated" = no ] || echo "(mpi's times are simulated)"
 for backend in omp mpi cuda; do
     reason=$(why_not $backend)
     [ -z "$reason" ] || echo "($backend is left out: $reason)"
