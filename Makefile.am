@@ -26,7 +26,7 @@ CLEANFILES =
 dist_doc_DATA = README.md LICENSE
 dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/diffusion.md \
     docs/jacobi.md docs/library.md docs/matmul.md docs/performance.md docs/probes.md \
-    docs/records.md docs/sort.md
+    docs/records.md docs/simulation.md docs/sort.md
 dist_example_DATA = examples/diffusion.c examples/diffusion_mpi.c examples/diffusion_cuda.c
 EXTRA_DIST = bootstrap scripts/registry.sh scripts/demo.sh scripts/launch.sh scripts/profile.sh \
     bench/bench.sh bench/stencils.sh bench/sort.sh bench/matmul.sh bench/devito_stencil.py

@@ -5,7 +5,8 @@ TESTS = tests/mpi.test tests/ladders.test tests/checker.test tests/files.test te
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = $(SHELL)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
-EXTRA_DIST += $(TESTS) tests/harness.sh tests/installed.sh tests/builds.test
+EXTRA_DIST += $(TESTS) tests/harness.sh tests/installed.sh tests/builds.test tests/mpich.test \
+    tests/simgrid.test
 noinst_HEADERS += tests/unit/unit.h tests/unit/plain_keys.h tests/unit/plain_product.h \
     tests/unit/plain_stencil.h tests/wrong/entries.h
 
