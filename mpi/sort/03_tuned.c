@@ -20,7 +20,7 @@
 #include "sort/split.h"
 
 enum { KNOB_FAN = KNOB_BLOCK + 1 };
-enum { FEW_RANKS = 64, WORTH_A_MESSAGE = 256 /* keys */ };
+enum { FEW_RANKS = 64, WORTH_A_MESSAGE = 1024 /* keys */ };
 
 /* The most parts into which keys are divided at a time. */
 static int fan_of(const struct task *task)
