@@ -136,7 +136,12 @@ int main(int argc, char **argv)
     MPI_Irecv(&note, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &request);
     MPI_Comm backwards;
     MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &backwards);
-    for (int i = 0; i < 20; i++) {
+    /* On many ranks sort works in groups. The other cases, which each rank repeats whole, would
+     * take too long there. */
+    const bool many = ranks > 64;
+    for (int kind = 0; many && kind < KINDS_OF_KEYS; kind++)
+        random_sort(backwards, kind, kind % 2 ? 9 : 900);
+    for (int i = 0; !many && i < 20; i++) {
         random_case(i % 2 ? backwards : MPI_COMM_WORLD);
         random_jacobi(MPI_COMM_WORLD);
         random_sort(i % 3 ? backwards : MPI_COMM_WORLD, i % KINDS_OF_KEYS,
