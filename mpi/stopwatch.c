@@ -69,7 +69,8 @@ PATIENT(Barrier, Ibarrier, (MPI_Comm comm), (comm))
 PATIENT(Bcast, Ibcast, (IN, int root, MPI_Comm comm), (IN_, root, comm))
 PATIENT(Reduce, Ireduce, (const void *out, IN, MPI_Op op, int root, MPI_Comm comm),
         (out, IN_, op, root, comm))
-PATIENT(Allreduce, Iallreduce, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
+PATIENT(Allreduce, Iallreduce, (const void *out, IN, MPI_Op op, MPI_Comm comm),
+        (out, IN_, op, comm))
 PATIENT(Scan, Iscan, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
 PATIENT(Exscan, Iexscan, (const void *out, IN, MPI_Op op, MPI_Comm comm), (out, IN_, op, comm))
 TIMED(Ibcast, (IN, int root, MPI_Comm comm, MPI_Request *request), (IN_, root, comm, request))

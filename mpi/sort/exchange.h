@@ -52,6 +52,7 @@ static inline void exchange_keys(const struct task *task, const struct exchange 
                 pl_isend_doubles(keys + x->cuts[r], x->counts[r], r, comm, &requests[started++]);
         }
         for (int i = 0; i < started; i++)
+            /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): started in another file */
             MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
     }
 }
