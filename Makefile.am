@@ -21,8 +21,8 @@ CLEANFILES =
 dist_doc_DATA = README.md LICENSE
 dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md docs/course.md \
     docs/diffusion.md docs/jacobi.md docs/learners.md docs/library.md docs/matmul.md \
-    docs/performance.md docs/probes.md docs/records.md docs/sort.md docs/instructors.md \
-    docs/testing.md
+    docs/performance.md docs/probes.md docs/records.md docs/simulation.md docs/sort.md \
+    docs/instructors.md docs/testing.md
 EXTRA_DIST = bootstrap scripts/registry.sh scripts/launch.sh scripts/profile.sh
 noinst_DATA = scripts/config.sh
 

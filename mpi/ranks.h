@@ -6,6 +6,13 @@
 
 #include "core/task.h"
 
+/* Under SimGrid all ranks take turns on one thread, so none may call MPI in a parallel region. */
+#ifdef SMPI_SHARED_MALLOC
+#define SIMULATED 1
+#else
+#define SIMULATED 0
+#endif
+
 /* Ranks 0 to task->ranks - 1. Nothing else is in flight on it. */
 static inline MPI_Comm task_comm(const struct task *task)
 {
@@ -23,6 +30,9 @@ void pl_share_nothing(struct task *task); /* rank 0 has everything */
 void pl_share_slabs(struct task *task);  /* whole rows (planes in 3-D), and a halo of one */
 void pl_share_blocks(struct task *task); /* cuts every axis, for the least surface; halo of one */
 void pl_share_deep(struct task *task, int64_t halo); /* the same, with up to this much halo */
+
+/* At most `halo`, and less if that would dwarf a share on the task's grid of ranks. */
+int pl_affordable_halo(const struct task *task, int halo);
 
 /* For sort: ceil(n / ranks) keys each, for as long as they last. The last ranks may have none. */
 void pl_share_keys(struct task *task);
@@ -44,6 +54,18 @@ void pl_irecv_doubles(double *to, int64_t count, int rank, MPI_Comm comm, MPI_Re
 /* Fills the cells that each rank holds in `to` from the ranks that own them in `from`, whatever the
  * shares. Collective. `room` has pl_move_bytes() bytes. */
 void pl_move_cells(MPI_Comm comm, const struct array *to, const struct array *from, void *room);
+/* The same, where no rank's boxes have changed since the last move with this room. */
+void pl_move_again(MPI_Comm comm, const struct array *to, const struct array *from, void *room);
 size_t pl_move_bytes(int ranks);
+
+/* Replaces each value by its sum over the ranks up to this one, in log2(ranks) rounds. MPI_Scan
+ * may take a round for every rank, or a message for every pair. `spare` is as long as `values`. */
+void pl_running_sums(MPI_Comm comm, int64_t *values, int64_t *spare, int count);
+int64_t pl_sum_before(MPI_Comm comm, int64_t mine); /* over the lower ranks */
+
+/* Rearranges a line of doubles so that every rank's first `front` come before all the others.
+ * Collective. `copy` is as long as this rank's share, and `room` is as for pl_move_cells(). */
+void pl_fronts_first(MPI_Comm comm, const struct array *line, int64_t front, double *copy,
+                     void *room);
 
 #endif

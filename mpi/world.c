@@ -8,13 +8,21 @@
 #include "driver/machine.h"
 #include "driver/status.h"
 
-static MPI_Comm node, working = MPI_COMM_NULL;
+bool in_team;
+MPI_Comm node;
+static MPI_Comm working = MPI_COMM_NULL;
 
 static void *room_to_move; /* taken at the start, so that a move cannot fail on one rank */
+static struct last_move {
+    bool known; /* to that room */
+    struct box boxes[2];
+} last_move;
 
 /* A job's cpuset or a container may have far fewer than the node. */
 static int cpus_of_node(void)
 {
+    if (backend.simulator)
+        return backend.simulator->cpus_of_node();
     cpu_set_t usable;
     if (sched_getaffinity(0, sizeof usable, &usable))
         memset(&usable, 0xff, sizeof usable);
@@ -24,15 +32,22 @@ static int cpus_of_node(void)
 
 static int join(void)
 {
+    if (backend.simulator && !backend.simulator->launcher()) {
+        team.operations = &single_process;
+        return fail(BAD_INPUT, "this build is for a simulated cluster: start it with the simrun "
+                               "that configure made, as in `./simrun -n 256 ./parlab-mpi sort`");
+    }
     const struct launch launch = launch_from_environment();
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    in_team = true;
     MPI_Comm_rank(MPI_COMM_WORLD, &team.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &team.ranks);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &team.ranks_on_node);
     team.threads = 1;
-    team.crowded = team.ranks_on_node > cpus_of_node();
+    team.crowded = team_max(team.ranks_on_node > cpus_of_node()) > 0;
+    patient = team.crowded && !backend.simulator;
 
     if (team.ranks == 1 && launch.variable)
         return fail(BAD_INPUT,
@@ -56,47 +71,47 @@ MPI_Comm first_ranks(int ranks)
     return working;
 }
 
-/* The collectives are non-blocking only so that patience.c does their waiting. */
-void barrier(MPI_Comm comm)
-{
-    MPI_Request request;
-    MPI_Ibarrier(comm, &request);
-    wait_for(&request, MPI_STATUS_IGNORE);
-}
-
 static void leave(void)
 {
     free(room_to_move);
-    barrier(MPI_COMM_WORLD); /* rank 0 has had its say before anyone exits */
+    MPI_Barrier(MPI_COMM_WORLD); /* rank 0 has had its say before anyone exits */
     if (working != MPI_COMM_NULL)
         MPI_Comm_free(&working);
     MPI_Comm_free(&node);
     MPI_Finalize();
+    in_team = false;
 }
 
 static double reduce(double value, enum reduction how)
 {
-    MPI_Request request;
-    if (how == REDUCE_SUM_UP_TO_HERE)
-        MPI_Iscan(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
-    else
-        MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
-                       how == REDUCE_SUM_ON_NODE ? node : MPI_COMM_WORLD, &request);
-    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Iscan */
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    const bool by_node = how == REDUCE_SUM_ON_NODE && !backend.simulator;
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, how == REDUCE_MAX ? MPI_MAX : MPI_SUM,
+                  by_node ? node : MPI_COMM_WORLD);
     return value;
 }
 
 static void broadcast(void *bytes, size_t count, int root)
 {
-    MPI_Request request;
-    MPI_Ibcast(bytes, (int)count, MPI_BYTE, root, MPI_COMM_WORLD, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Bcast(bytes, (int)count, MPI_BYTE, root, MPI_COMM_WORLD);
 }
 
+/* A check refreshes the same halos many times, and need not gather every rank's boxes for each. */
 static void move(const struct array *to, const struct array *from)
 {
-    pl_move_cells(MPI_COMM_WORLD, to, from, room_to_move);
+    const struct box boxes[2] = {to->held, from->own};
+    if (team_max(!last_move.known || memcmp(boxes, last_move.boxes, sizeof boxes) != 0) > 0)
+        pl_move_cells(MPI_COMM_WORLD, to, from, room_to_move);
+    else
+        pl_move_again(MPI_COMM_WORLD, to, from, room_to_move);
+    last_move = (struct last_move){true, {boxes[0], boxes[1]}};
 }
 
-const struct team_operations world_team = {join, leave, reduce, broadcast, move, write_shares};
+static void fronts_first(const struct array *line, int64_t front, double *copy)
+{
+    pl_fronts_first(MPI_COMM_WORLD, line, front, copy, room_to_move);
+    last_move.known = false;
+}
+
+const struct team_operations world_team = {
+    join, leave, MPI_Wtime, reduce, broadcast, move, fronts_first, write_shares,
+};

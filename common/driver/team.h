@@ -5,17 +5,22 @@
 #include "core/array.h"
 
 struct draft;
-enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE, REDUCE_SUM_UP_TO_HERE };
+/* A sum on a node is over the ranks that share real memory, as all simulated ones do. */
+enum reduction { REDUCE_MAX, REDUCE_SUM, REDUCE_SUM_ON_NODE };
 
-/* All are collective. */
+/* All but the clock are collective. */
 struct team_operations {
     int (*join)(void); /* fills in `team`; returns a status */
     void (*leave)(void);
+    double (*seconds)(void); /* the clock of a timed run, which may be simulated */
     double (*reduce)(double value, enum reduction how);
     void (*broadcast)(void *bytes, size_t count, int root);
     /* Fills the cells that each rank holds in `to` from the ranks that own them in `from`. Given
      * one array twice, it refreshes the halos. */
     void (*move)(const struct array *to, const struct array *from);
+    /* Rearranges a line of doubles so that every rank's first `front` come before all the others.
+     * `copy` is as long as this rank's share. */
+    void (*fronts_first)(const struct array *line, int64_t front, double *copy);
     /* Writes every rank's own cells after the header that rank 0 has put into its open draft.
      * Returns what went wrong on this rank, or NULL. */
     const char *(*write)(const struct draft *draft, int64_t offset, const struct array *array);
@@ -26,7 +31,7 @@ extern struct team {
     int rank, ranks, ranks_on_node;
     int threads;  /* the default for --threads */
     int cpus;     /* the fewest that any rank may run on */
-    bool crowded; /* this node has more ranks than CPUs that they may run on */
+    bool crowded; /* some node has more ranks than CPUs that they may run on */
 } team;
 
 extern const struct team_operations single_process;

@@ -42,8 +42,11 @@ struct plan choose_plan(const struct job *job)
 
 double stencil_check_bytes(const struct job *job)
 {
-    const struct plan plan = choose_plan(job);
-    return 2 * sizeof(float) * widest_cone(&job->task.array[NOW], &plan);
+    const struct array *grid = &job->task.array[NOW];
+    struct plan plan = choose_plan(job);
+    for (int axis = 0; axis < AXES; axis++) /* a window lies within the share */
+        plan.window[axis] = min64(plan.window[axis], box_extent(grid->own, axis));
+    return 2 * sizeof(float) * widest_cone(grid, &plan);
 }
 
 /* Sample `i` from a lattice of windows over the share. Two opposite corners come first: between
