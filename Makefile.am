@@ -23,6 +23,9 @@ dist_manual_DATA = docs/architecture.md docs/building.md docs/command-line.md do
     docs/diffusion.md docs/jacobi.md docs/learners.md docs/library.md docs/matmul.md \
     docs/performance.md docs/probes.md docs/records.md docs/simulation.md docs/sort.md \
     docs/instructors.md docs/testing.md
+imagedir = $(manualdir)/images
+dist_image_DATA = docs/images/ink.gif docs/images/ladders.png
+dist_man_MANS = docs/man/parlab.1 docs/man/parlab-mpi.1 docs/man/parlab-cuda.1 docs/man/parlab-course.1
 EXTRA_DIST = bootstrap scripts/registry.sh scripts/launch.sh scripts/profile.sh
 noinst_DATA = scripts/config.sh
 

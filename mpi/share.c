@@ -118,8 +118,10 @@ void pl_share_blocks(struct task *task)
 void pl_share_deep(struct task *task, int64_t halo)
 {
     halo = max64(1, min64(halo, task->steps));
-    /* A piece of a row costs a whole cache line, however thin the halo. */
-    share(task, X, halo, fmax(1, CACHE_LINE / (double)(halo * sizeof(float))));
+    /* Gathering a piece of a row costs a whole cache line, however thin the halo. Passing it on,
+     * the other half of the work, costs only its bytes. */
+    const double gathering = fmax(1, CACHE_LINE / (double)(halo * sizeof(float)));
+    share(task, X, halo, (gathering + 1) / 2);
 }
 
 void pl_share_keys(struct task *task)

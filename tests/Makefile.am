@@ -51,7 +51,8 @@ tests_bin_parlab_cuda_wrong_LDADD = libdriver.a $(CUDA_LIBS)
 
 installcheck-local:
 	CC='$(CC) $(CFLAGS) $(LDFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' $(SHELL) $(srcdir)/tests/installed.sh \
-	    '$(DESTDIR)$(bindir)' '$(DESTDIR)$(pkgconfigdir)' '$(DESTDIR)$(exampledir)'
+	    '$(DESTDIR)$(bindir)' '$(DESTDIR)$(pkgconfigdir)' '$(DESTDIR)$(exampledir)' \
+	    '$(DESTDIR)$(mandir)/man1'
 
 # The slow suites, most of whose cases are builds of their own. docs/testing.md describes them.
 BUILDS_TESTS = tests/builds.test

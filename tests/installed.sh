@@ -1,10 +1,10 @@
 #!/bin/sh
-# `make installcheck`: builds each installed example through pkg-config, and runs it.
-# Usage: installed.sh BINDIR PKGCONFIGDIR EXAMPLEDIR
+# `make installcheck`: each installed command does its main job, and each example builds and runs.
+# Usage: installed.sh BINDIR PKGCONFIGDIR EXAMPLEDIR MAN1DIR
 set -eu
 # shellcheck source=scripts/config.sh.in
 . ./scripts/config.sh
-bindir=$1 examples=$3
+bindir=$1 examples=$3 manuals=$4
 export PKG_CONFIG_PATH="$2"
 work=$(mktemp -d "$builddir/installcheck.XXXXXX")
 trap 'rm -rf "$work"' EXIT
@@ -14,12 +14,14 @@ example() {
     backend=$1 package=$2 source=$3
     shift 3
     "$bindir/$package" --version
+    [ -s "$manuals/$package.1" ]
     # shellcheck disable=SC2046,SC2086 # lists of flags
     $CC -o "$work/example" "$examples/$source" $(${PKG_CONFIG:-pkg-config} --cflags --libs "$package")
     if [ "$backend" != omp ] && [ -n "$(why_not "$backend")" ]; then
         echo "$source: built, but not run: $(why_not "$backend")"
         case ,${PARLAB_REQUIRE:-}, in *,"$backend",*) return 1 ;; *) return 0 ;; esac
     fi
+    "$@" "$bindir/$package" diffusion --size 99 --init random | grep identical
     printed=$("$@" "$work/example")
     echo "$source: $printed"
     [ "$printed" = "centre 0.007898, total 1.0000" ]
@@ -28,3 +30,27 @@ example() {
 example omp parlab diffusion.c
 [ "$have_mpi" = no ] || example mpi parlab-mpi diffusion_mpi.c launch 3
 [ "$have_cuda" = no ] || example cuda parlab-cuda diffusion_cuda.c
+
+# documented PAGE WORD...
+documented() {
+    page=$1
+    shift
+    [ $# -gt 5 ]
+    for word; do
+        tr -d '\\' <"$manuals/$page" | grep -qF -- "$word" || { echo "$page lacks $word" && exit 1; }
+    done
+}
+
+# shellcheck disable=SC2046 # lists of words
+documented parlab.1 $("$bindir/parlab" jacobi --help | grep -oE -- '^  --[a-z-]+')
+[ "$python" != no ] || exit 0
+# shellcheck disable=SC2046
+documented parlab-course.1 $("$bindir/parlab-course" --help | grep -oE '^    [a-z]+')
+
+# Under DESTDIR, the command is not yet where it will look for its parts.
+grep -qF "'$bindir'" "$bindir/parlab-course" || exit 0
+cd "$work"
+"$bindir/parlab-course" measure O1 --quick 2>log || { cat log && exit 1; }
+"$bindir/parlab-course" report O1 2>log || grep "is missing" log
+grep -q "Rate against size" work/O1/report.html
+echo "parlab-course: measured and reported"

@@ -66,7 +66,8 @@ def memory(count: float | None) -> str:
     if count is None:
         return "–"
     power = min(4, int(math.log2(max(1, count)) // 10))
-    return f"{count / 1024**power:.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
+    scaled = count / 1024**power
+    return f"{scaled:.{3 + (scaled >= 999.5)}g} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
 
 
 def size(sides: Sequence[int]) -> str:

@@ -75,7 +75,9 @@ class Texts(InFolder):
             return {"machine": {}, "course": tag}
 
         self.assertEqual(records.latest_runs([part(1)], "A"), [])
-        self.assertEqual(records.latest_runs([part(1), part(1), part(2)], "A"), [[part(1), part(2)]])
+        self.assertEqual(
+            records.latest_runs([part(1), part(1), part(2)], "A"), [[part(1), part(2)]]
+        )
 
 
 class Clusters(InFolder):

@@ -42,7 +42,7 @@ def messages(c: Context) -> Exhibit | None:
         model = [Mark.exact(m, 1e6 * (latency + m / rate)) for m in sizes]
         panel.lines.append(Line("T = L + M / B", model, "guide"))
         fitted = {"latency": time(latency), "bandwidth": number(rate / 1e9)}
-        even, miss = memory(round(latency * rate, -2)), percent(fit.get("worst_error"))
+        even, miss = memory(latency * rate), percent(fit.get("worst_error"))
         sentences.append(c.say("messages.model", **fitted, even=even, miss=miss))
     exhibit = Exhibit(c.say("messages.title"), c.say("messages.caption"), [panel], sentences, sends)
     if casts := [record for record in _points(c, "bcast") if is_timed(record)]:

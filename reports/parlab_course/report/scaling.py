@@ -15,9 +15,12 @@ NO_GAIN = 1.1
 
 
 def serial_fraction(times: Sequence[tuple[int, float]]) -> float | None:
-    """Amdahl's s, by least squares of T(p) / T(1) = s + (1 - s) / p. `times` are (p, ratio)."""
-    weight = sum((1 - 1 / p) ** 2 for p, _ in times)
-    return sum((1 - 1 / p) * (t - 1 / p) for p, t in times) / weight if weight else None
+    """Amdahl's s in T(p) / T(1) = s + (1 - s) / p, from pairs of p and that ratio.
+
+    By least squares of the relative errors, or the long times on few cores would decide it alone.
+    """
+    weight = sum(((1 - 1 / p) / t) ** 2 for p, t in times)
+    return sum((1 - 1 / p) * (t - 1 / p) / t**2 for p, t in times) / weight if weight else None
 
 
 def amdahl(serial: float, count: float) -> float:
