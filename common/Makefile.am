@@ -64,7 +64,7 @@ libdriver_a_SOURCES = $(CORE_FILES) $(PROBLEM_FILES) \
     common/io/npy_header.c common/io/npy_read.c common/probes/analysis.c common/probes/measuring.c \
     common/probes/report.c common/probes/residency.c
 
-noinst_HEADERS = \
+noinst_HEADERS = common/include/parlab.h \
     common/core/array.h common/core/box.h common/core/fpmode.h common/core/isa.h \
     common/core/library.h common/core/memory.h common/core/task.h common/core/threads.h \
     common/driver/backend.h common/driver/commands.h common/driver/cpu_name.h common/driver/job.h \

@@ -94,7 +94,9 @@ def _png(frames: list[Frame], scale: Normalize, title: str | None, dpi: int) -> 
     columns = math.ceil(math.sqrt(len(frames)))
     rows = -(-len(frames) // columns)
     side = 3.2 / math.sqrt(columns)
-    figure = Figure(figsize=(side * columns + 0.8, side * rows), dpi=dpi, layout="constrained")
+    shape = frames[0].shape
+    height = 0.5 + (side - 0.3) * min(1.5, max(0.4, shape[0] / shape[-1]))
+    figure = Figure(figsize=(side * columns + 1, height * rows), dpi=dpi, layout="constrained")
     for number, frame in enumerate(frames, 1):
         _show(figure.add_subplot(rows, columns, number), frame, scale)
     if any(len(frame.shape) == 2 for frame in frames):
@@ -114,9 +116,10 @@ def still(frames: list[Frame], title: str | None) -> bytes:
 def animation(frames: list[Frame], title: str | None, fps: int) -> bytes:
     plot.use_style()
     scale, out = _scale(frames), io.BytesIO()
-    first, *rest = (
-        Image.open(io.BytesIO(_png([f], scale, title, 100))).convert("RGB") for f in frames
-    )
+    images = [Image.open(io.BytesIO(_png([f], scale, title, 100))).convert("RGB") for f in frames]
+    # Every frame has the whole colour bar. With one palette, a frame stores only what changed.
+    palette = images[0].quantize(128, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     delay = max(20, round(1000 / fps))  # browsers slow a shorter one down
     first.save(out, "GIF", save_all=True, append_images=rest, duration=delay, loop=0)
     return out.getvalue()

@@ -21,8 +21,7 @@ def chart(paths: list[Path]) -> bytes:
                 panels += _ladder(machine)
     if not panels:
         raise CourseError("those files have no timed runs from `parlab-course measure`")
-    variants = [name for panel in panels if isinstance(panel, Bars) for name in panel.bars]
-    return plot.Plotter(variants).png(panels)
+    return plot.Plotter().png(panels)
 
 
 def _ladder(machine: dataset.Machine) -> list[Bars]:

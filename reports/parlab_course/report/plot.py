@@ -73,7 +73,6 @@ class Plotter:
     def png(self, panels: Sequence[Panel]) -> bytes:
         lines = [line for p in panels if isinstance(p, (Lines, Spans)) for line in p.lines]
         names = [line.label for line in lines if line.style not in PLAIN_LINES]
-        names += [name for p in panels if isinstance(p, Bars) for name in p.bars]
         self.figure_looks = _assign({n: self.looks[n] for n in names if n in self.looks}, names)
 
         figure = Figure(figsize=(WIDTH, max(map(_height, panels))), dpi=DPI, layout="constrained")
@@ -137,7 +136,7 @@ class Plotter:
             max(m.high for m in panel.bars.values()),
         )
         for row, (name, mark) in enumerate(panel.bars.items()):
-            colour = self._look(name)[0]
+            colour = LOOKS[USUAL["student" if name.startswith("student") else "tuned"]][0]
             axes.barh(row, mark.y, 0.68, color="white" if mark.doubtful else colour, ec=colour)
             axes.hlines(row, mark.low, mark.high, color="black", linewidth=0.9)
             axes.annotate(
