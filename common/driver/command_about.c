@@ -148,6 +148,7 @@ static void write_info(enum style style, const char *why_unusable)
     put_text(&writer, "isa", pl_isa_choose(&chosen) ? pl_isa_name(chosen) : NULL);
     put_text(&writer, "isas", isas.text);
     put_number(&writer, "memory_allowed", machine()->node_memory.bytes);
+    put_bool(&writer, "simulated", backend.simulator);
     put_machine_and_build(&writer);
     end_record(&writer);
 }

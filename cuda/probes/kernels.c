@@ -41,7 +41,8 @@ static void note(struct survey *survey, const struct entry *entry,
                  const struct cudaKernelNodeParams *launch)
 {
     for (int i = 0; i < survey->count; i++)
-        if (survey->kernels[i].entry == entry && survey->kernels[i].function == launch->func)
+        if (survey->kernels[i].entry == entry && survey->kernels[i].function == launch->func &&
+            !survey->kernels[i].dynamic_shared == !launch->sharedMemBytes)
             return;
     const dim3 block = launch->blockDim;
     if (survey->count < MOST_KERNELS) {
@@ -111,6 +112,22 @@ static bool try_sizes(struct survey *survey, const struct options *options,
     return captured;
 }
 
+/* A knob that is 0 or 1 may choose another kernel. That mode need not be one that can be captured.
+ */
+static void try_switches(struct survey *survey, const struct options *options,
+                         const struct entry *entry, cudaStream_t stream)
+{
+    for (int i = 0; i < knob_count(entry->variant); i++) {
+        const struct knob *knob = &entry->variant->knobs[i];
+        if (knob->min != 0 || knob->max != 1)
+            continue;
+        struct job job = job_for(options, entry);
+        memcpy(job.task.size, entry->problem->size, sizeof job.task.size);
+        job.task.knob[i] = !knob->fallback;
+        try_size(survey, entry, job, stream);
+    }
+}
+
 int survey_kernels(const struct options *options, struct survey *survey)
 {
     /* A blocking stream, so that a launch on the default stream fails instead of running. */
@@ -119,10 +136,15 @@ int survey_kernels(const struct options *options, struct survey *survey)
         return fail(FAILED, "the GPU reported an error: %s",
                     cudaGetErrorString(cudaGetLastError()));
     survey->count = 0;
-    for (const struct entry *entry = registry; entry->problem; entry++)
-        if (!is_peer(entry->variant) && !try_sizes(survey, options, entry, stream))
+    for (const struct entry *entry = registry; entry->problem; entry++) {
+        if (is_peer(entry->variant))
+            continue;
+        if (try_sizes(survey, options, entry, stream))
+            try_switches(survey, options, entry, stream);
+        else
             warning("%s %s is left out: it must only queue work, on task_stream(task)",
                     entry->problem->name, entry->variant->name);
+    }
     cudaStreamDestroy(stream);
     return DONE;
 }

@@ -25,7 +25,7 @@ def _tag(name: str, text: str, attributes: str = "") -> str:
 class Page:
     def __init__(self, title: str, say: Wording) -> None:
         self.title, self.say = title, say
-        self.parts = [_tag("h1", title, ' class="title"')]
+        self.parts = [_tag("h1", title)]
         self.sections = self.figures = self.tables = 0
 
     def section(self, title: str) -> None:
@@ -61,9 +61,15 @@ class Page:
         """The first row has the headings. Columns of numbers are set to the right."""
         self.tables += 1
         numeric = [
-            all(re.match(r"[-–\d]", row[i]) and len(row[i]) < 20 for row in rows[1:])
+            all(re.match(r"[-–<\d]", row[i]) and len(row[i]) < 20 for row in rows[1:])
             for i in range(len(rows[0]))
         ]
+
+        # Word would make the columns equally wide. A heading may wrap, and so may a long text.
+        widths = [
+            3 + min(45, max(map(len, cells + heading.split()))) for heading, *cells in zip(*rows)
+        ]
+        columns = "".join(f'<col style="width: {100 * w // sum(widths)}%">' for w in widths)
 
         def line(row: Sequence[str], name: str) -> str:
             sides = (' style="text-align: right"' * right for right in numeric)
@@ -71,7 +77,7 @@ class Page:
 
         self.parts.append(
             f"<table>{_tag('caption', self.say('word.table', n=self.tables, text=caption))}"
-            f"<thead>{line(rows[0], 'th')}</thead>"
+            f"<colgroup>{columns}</colgroup><thead>{line(rows[0], 'th')}</thead>"
             f"<tbody>{''.join(line(row, 'td') for row in rows[1:])}</tbody></table>"
         )
 

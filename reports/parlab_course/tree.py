@@ -59,6 +59,11 @@ class Program:
             raise CourseError(f"{self.path.name} cannot run here: {info['reason']}", CANNOT_RUN)
         return info
 
+    def usable(self) -> Program:
+        """Raises, with the reason, if its backend cannot run here."""
+        _ = self.info
+        return self
+
     def fingerprint(self) -> str:
         return hashlib.sha256(self.path.read_bytes()).hexdigest()[:16]
 

@@ -51,6 +51,8 @@ def number(value: float | None) -> str:
 def percent(fraction: float | None) -> str:
     if fraction is None:
         return "–"
+    if 0 < fraction < 0.0005:
+        return "<0.1%"
     return f"{100 * fraction:.{int(0 < abs(fraction) < 0.0995)}f}%"
 
 

@@ -59,7 +59,8 @@ def _prepare(
     assignment: Assignment, options: argparse.Namespace, seed: int, room: Path
 ) -> Examiner:
     tree, backend, problem = Tree.needed(), assignment.backend, assignment.problem
-    assert problem and Program(backend).info
+    assert problem
+    Program(backend).usable()
     have = dataclasses.replace(resources.detect(options.cores), nodes=1, hostfile="")
     launcher = Launcher(have, options.launcher) if backend == "mpi" else None
     sandbox = _sandbox(tree, options, launcher)

@@ -52,17 +52,16 @@ def _keep_copies(assignment: Assignment, program: Program, folder: Path) -> None
 
 def _usable(assignment: Assignment, left_out: dict[str, str]) -> dict[str, Program]:
     """Other backends than the assignment's own are only for comparison, and may be missing."""
-    programs = {}
-    for backend in dict.fromkeys(
-        [assignment.backend, *map(assignment.backend_of, assignment.sweeps)]
-    ):
+    own = Program(assignment.backend)
+    programs, simulated = {own.backend: own}, own.info.get("simulated")
+    for backend in dict.fromkeys(map(assignment.backend_of, assignment.sweeps)):
+        if backend == own.backend:
+            continue
         try:
-            program = Program(backend)
-            assert program.info
-            programs[backend] = program
+            if simulated:
+                raise CourseError("they would measure the real machine, not the simulated one")
+            programs[backend] = Program(backend).usable()
         except CourseError as error:
-            if backend == assignment.backend:
-                raise
             left_out[f"every run on {backend}"] = str(error)
     return programs
 

@@ -54,6 +54,8 @@ class Report:
         )
         if failures := sum(records.failed(r) for m in self.machines for r in m.used):
             page.paragraph(say("doubt.banner", n=failures), "flag")
+        if all(machine.host.simulated for machine in self.machines):
+            page.paragraph(say("doubt.simulated"), "flag")
         page.section(say("section.problem"))
         page.paragraph(say.unwrap(assignment.about(say.lang)))
         if task := assignment.head.get("task", say.lang):
@@ -119,7 +121,7 @@ class Report:
             if exhibit := KINDS[figure.get("kind", default=figure.name)](context):
                 self._exhibit(exhibit, figure, machine)
             else:
-                empty.append(figure.get("title", say.lang) or figure.name)
+                empty.append(figure.name)
         page.paragraph(say("doubt.no_data", names=say.series(empty)) if empty else "", "flag")
 
     def _exhibit(self, exhibit: Exhibit, figure: Section, machine: Machine) -> None:

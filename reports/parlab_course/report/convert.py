@@ -28,7 +28,8 @@ def pandoc(text: str, *options: str) -> bytes:
 
 
 def to_docx(html: str) -> bytes:
-    return pandoc(html, "--from", "html", "--to", "docx", "--output", "-")
+    as_title = "--shift-heading-level-by=-1"  # or the page's heading would repeat the title
+    return pandoc(html, "--from", "html", "--to", "docx", as_title, "--output", "-")
 
 
 def to_pdf(html: str) -> bytes:

@@ -86,7 +86,7 @@ def curve(c: Context) -> Exhibit | None:
             c.say(f"axis.{name}", unit=runs[0]["unit"]),
             lines,
             {across.place(record): across.tick(record) for record in runs},
-            log_y={"communication": False, "memory": True}.get(name),
+            log_y=False if name == "communication" else None,
         )
 
     against = c.say(f"curve.{x}") if x != "workers" else c.workers_label(runs[-1]).lower()
@@ -106,10 +106,11 @@ def inputs(c: Context) -> Exhibit | None:
     if not (runs := [record for own in series.values() for record in own]):
         return None
     names = list(dict.fromkeys(str(record["init"]) for record in runs))
-    lines = [
-        Line(label, [Mark.of(r, names.index(r["init"]), r["rate"], -1) for r in own], "dots")
-        for label, own in series.items()
-    ]
+    lines = []
+    for i, (label, own) in enumerate(series.items()):
+        shift = 0.5 * ((i + 0.5) / len(series) - 0.5)  # side by side, so that none hides another
+        marks = [Mark.of(r, names.index(r["init"]) + shift, r["rate"], -1) for r in own]
+        lines.append(Line(label, marks, "dots"))
     sentences = []
     for label in notable(series):
         by_rate = sorted(series[label], key=lambda record: record["rate"])

@@ -27,7 +27,8 @@ class Machine:
 
     @property
     def name(self) -> str:
-        return ", ".join(part for part in (self.host.place, self.host.cpu, self.gpu) if part)
+        parts = (self.host.place, self.host.cpu, self.gpu, "SimGrid" * self.host.simulated)
+        return ", ".join(filter(None, parts))
 
     def of_sweeps(self, names: Iterable[str]) -> list[Record]:
         chosen = []

@@ -51,7 +51,9 @@ def _worst(runs: list[Record], say: Wording) -> str:
 
 
 def check_table(machine: Machine, backend: str, say: Wording) -> list[list[str]]:
-    runs = sorted(filter(is_run, machine.used), key=lambda record: course(record)["rung"])
+    runs = sorted(
+        filter(is_run, machine.used), key=lambda r: (program_of(r) == backend, course(r)["rung"])
+    )
     rows = [say("checks.columns").split("|")]
     for own in grouped(runs, lambda record: (program_of(record), record["variant"])).values():
         awkward = [record for record in own if course(record).get("checking")]

@@ -116,7 +116,9 @@ class Plotter:
             self._line(axes, line)
         if low > 0 and (panel.log_y or (panel.log_y is None and high > 12 * low)):
             axes.set_yscale("log")
-            room = max(1.25, math.sqrt(5 * low / high))  # so that at least two ticks show
+            room = max(
+                1.25, (high / low) ** 0.04, math.sqrt(5 * low / high)
+            )  # so that at least two ticks show
             axes.set_ylim(low / room, high * room)
             _log_ticks(axes.yaxis, low, high)
         else:

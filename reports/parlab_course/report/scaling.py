@@ -11,7 +11,7 @@ from .charts import Exhibit, Line, Lines, Mark
 from .context import Context, notable
 from .dataset import Series, alike, program_of, series_of, task_of
 
-NO_GAIN = 1.1
+NO_GAIN, POOR_FIT = 1.1, 0.25
 
 
 def serial_fraction(times: Sequence[tuple[int, float]]) -> float | None:
@@ -65,7 +65,13 @@ def _sentences(c: Context, label: str, own: list[Record]) -> list[str]:
         said += [c.say("scaling.superlinear")]
     elif serial is not None and len(fair) > 2:
         miss = max(abs(amdahl(serial, workers(r)) / _speed_up(own, r) - 1) for r in fair)
-        said += [c.say("scaling.fit", s=percent(serial), miss=percent(miss))]
+        said += [
+            c.say(
+                "scaling.fit" if miss < POOR_FIT else "scaling.misfit",
+                s=percent(serial),
+                miss=percent(miss),
+            )
+        ]
     elif serial is not None:
         said += [c.say("scaling.two_points", s=percent(serial))]
     return said
