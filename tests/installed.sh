@@ -37,7 +37,7 @@ documented() {
     shift
     [ $# -gt 5 ]
     for word; do
-        tr -d '\\' <"$manuals/$page" | grep -qF -- "$word" || { echo "$page lacks $word" && exit 1; }
+        sed 's/[\]//g' "$manuals/$page" | grep -qF -- "$word" || { echo "$page lacks $word" && exit 1; }
     done
 }
 
