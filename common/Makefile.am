@@ -76,7 +76,8 @@ noinst_HEADERS = common/include/parlab.h \
     common/kernels/diffusion_tiling.h common/kernels/folded_row.h common/kernels/gemm.h \
     common/kernels/gemm_tile.h common/kernels/jacobi_tile.h common/kernels/jacobi_tiling.h \
     common/kernels/keys_avx2.h common/kernels/keys_avx512.h common/kernels/keys_neon.h \
-    common/kernels/keys_order.h common/kernels/keys_portable.h common/kernels/simd.h \
+    common/kernels/keys_order.h common/kernels/keys_portable.h common/kernels/sample_place.h \
+    common/kernels/simd.h \
     common/kernels/simd_avx2.h common/kernels/simd_avx512.h common/kernels/simd_neon.h \
     common/kernels/simd_portable.h common/kernels/sort_network.h common/kernels/sort_partition.h \
     common/kernels/sort_serial.h common/kernels/sorter.h common/kernels/stream.h \

@@ -25,7 +25,7 @@ if SIMGRID
 MPI_BACKEND += mpi/simgrid/simulator.c
 endif
 EXTRA_DIST += mpi/simgrid/cluster.xml
-noinst_HEADERS += mpi/call.h mpi/deep_halo.h mpi/halo.h mpi/ranks.h mpi/world.h \
+noinst_HEADERS += mpi/call.h mpi/deep_halo.h mpi/halo.h mpi/move.h mpi/ranks.h mpi/world.h \
     mpi/diffusion/step_box.h mpi/jacobi/step_box.h mpi/sort/exchange.h mpi/sort/groups.h \
     mpi/sort/split.h mpi/matmul/shares.h
 

@@ -2,6 +2,7 @@
 #include "call.h"
 #include "core/fpmode.h"
 #include "core/memory.h"
+#include "move.h"
 #include "problems/sort/sort.h"
 
 extern VARIANT(mpi, sort, tuned);

@@ -1,6 +1,7 @@
 /* The stencils of parlab_mpi.h: the tuned variants, on slabs that the caller has dealt out. */
 #include "call.h"
 #include "core/memory.h"
+#include "move.h"
 #include "problems/stencil.h"
 
 extern VARIANT(mpi, diffusion, tuned);

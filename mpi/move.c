@@ -1,6 +1,6 @@
 /* Moving cells between any two sets of shares. The check of a stencil refreshes halos this way, and
  * so does not rely on the exchanges that it checks. */
-#include "ranks.h"
+#include "move.h"
 
 struct holding {
     struct box has, wants;

@@ -1,7 +1,7 @@
 /* Things laid end to end in rank order. */
 #include <string.h>
 
-#include "ranks.h"
+#include "move.h"
 
 /* After the round at distance d, a rank has the sum over itself and the 2d - 1 ranks before it. */
 void pl_running_sums(MPI_Comm comm, int64_t *values, int64_t *spare, int count)

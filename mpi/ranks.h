@@ -51,21 +51,4 @@ void pl_isend_doubles(const double *from, int64_t count, int rank, MPI_Comm comm
                       MPI_Request *request);
 void pl_irecv_doubles(double *to, int64_t count, int rank, MPI_Comm comm, MPI_Request *request);
 
-/* Fills the cells that each rank holds in `to` from the ranks that own them in `from`, whatever the
- * shares. Collective. `room` has pl_move_bytes() bytes. */
-void pl_move_cells(MPI_Comm comm, const struct array *to, const struct array *from, void *room);
-/* The same, where no rank's boxes have changed since the last move with this room. */
-void pl_move_again(MPI_Comm comm, const struct array *to, const struct array *from, void *room);
-size_t pl_move_bytes(int ranks);
-
-/* Replaces each value by its sum over the ranks up to this one, in log2(ranks) rounds. MPI_Scan
- * may take a round for every rank, or a message for every pair. `spare` is as long as `values`. */
-void pl_running_sums(MPI_Comm comm, int64_t *values, int64_t *spare, int count);
-int64_t pl_sum_before(MPI_Comm comm, int64_t mine); /* over the lower ranks */
-
-/* Rearranges a line of doubles so that every rank's first `front` come before all the others.
- * Collective. `copy` is as long as this rank's share, and `room` is as for pl_move_cells(). */
-void pl_fronts_first(MPI_Comm comm, const struct array *line, int64_t front, double *copy,
-                     void *room);
-
 #endif

@@ -7,6 +7,7 @@
 
 #include "driver/machine.h"
 #include "driver/status.h"
+#include "move.h"
 
 bool in_team;
 MPI_Comm node;

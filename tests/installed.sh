@@ -43,7 +43,7 @@ documented() {
 
 # shellcheck disable=SC2046 # lists of words
 documented parlab.1 $("$bindir/parlab" jacobi --help | grep -oE -- '^  --[a-z-]+')
-[ "$python" != no ] || exit 0
+if [ "$python" = no ] || [ "$have_openmp" = no ]; then exit 0; fi
 # shellcheck disable=SC2046
 documented parlab-course.1 $("$bindir/parlab-course" --help | grep -oE '^    [a-z]+')
 

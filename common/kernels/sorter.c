@@ -5,6 +5,7 @@
 
 #include "core/fpmode.h"
 #include "core/threads.h"
+#include "kernels/sample_place.h"
 #include "kernels/stream.h"
 #include "problems/sort/quicksort.h"
 

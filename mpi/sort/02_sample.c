@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "move.h"
 #include "problems/sort/quicksort.h"
 #include "sort/exchange.h"
 

@@ -13,6 +13,7 @@
  * finish. */
 #include <math.h>
 
+#include "kernels/sample_place.h"
 #include "kernels/sorter.h"
 #include "problems/sort/quicksort.h"
 #include "sort/exchange.h"

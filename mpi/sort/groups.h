@@ -10,8 +10,8 @@
 #include <limits.h>
 
 #include "core/memory.h"
+#include "move.h"
 #include "problems/sort/sort.h"
-#include "ranks.h"
 
 enum { TAG_FOR_GROUP = 1 };
 

@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "move.h"
 #include "problems/sort/sort.h"
-#include "ranks.h"
 
 /* The doubles, numbered in order. Both zeros are 0. */
 static inline int64_t ordinal_of(double value)

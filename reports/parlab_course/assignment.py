@@ -11,6 +11,7 @@ from pathlib import Path
 from .datafile import DATA, Section, find, only, read_sections
 from .problem import Problem, problems
 from .tree import PROGRAMS
+from .wording import LANGUAGES
 
 KEYS = {
     "assignment": "title problem backend files task about approach questions",
@@ -19,6 +20,10 @@ KEYS = {
     "figure": "kind title sweeps x y",
 }
 FIGURES = ("scaling", "weak", "curve", "ladder", "inputs", "table", "knobs", "roofline")
+CURVE_X, CURVE_Y = (
+    ("size", "steps", "workers"),
+    ("rate", "with_transfer", "memory", "communication"),
+)
 PROBE_FIGURES = ("messages", "geometry", "coherence", "occupancy")
 
 
@@ -83,7 +88,7 @@ def load(name: str, measured_in: Path | None = None) -> Assignment:
     for section in sections:
         if section.kind not in KEYS:
             raise section.error(f"a section is one of {', '.join(KEYS)}")
-        section.allow(KEYS[section.kind])
+        section.allow(KEYS[section.kind], ("quick", *LANGUAGES))
     assignment = Assignment(
         path.stem,
         head,
@@ -101,8 +106,8 @@ def _validate(assignment: Assignment) -> None:
     head.need("title")
     if not re.fullmatch(r"\w[\w.-]*", assignment.id):
         raise head.error("the file's name is the id: use letters, digits, '.', '-' and '_'")
-    if any(p.startswith("/") or ".." in p.split("/") for p in assignment.patterns):
-        raise head.error("files must be inside the source tree")
+    if any(p.startswith("/") or ".." in p.split("/") or "**" in p for p in assignment.patterns):
+        raise head.error("files must be inside the source tree, and without **")
     names = [sweep.name for sweep in assignment.sweeps]
     if not names:
         raise head.error("there is no [sweep NAME] or [probe NAME] to run")
@@ -116,7 +121,13 @@ def _validate(assignment: Assignment) -> None:
         if sweep.kind == "sweep":
             head.need("problem")
     for figure in assignment.figures:
-        figure.choice("kind", FIGURES + PROBE_FIGURES, figure.name)
+        kind = figure.choice("kind", FIGURES + PROBE_FIGURES, figure.name)
+        if kind == "curve":
+            figure.choice("x", CURVE_X)
+            figure.choice("y", CURVE_Y, "rate")
+        elif kind == "knobs":
+            figure.need("x")
+            figure.need("y")
         for name in figure.words("sweeps", default=figure.name):
             if name not in names:
                 raise figure.error(f"sweeps: there is no sweep or probe '{name}'")

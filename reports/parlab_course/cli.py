@@ -6,6 +6,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import io
+import os
 import re
 import signal
 import sys
@@ -32,8 +33,8 @@ def count(text: str) -> int:
 
 def seconds(text: str) -> float:
     value = 0.0
-    if match := re.fullmatch(r"(?:(\d+):)?(\d+):([0-5]?\d)", text.strip()):
-        value = 3600 * int(match[1] or 0) + 60 * int(match[2]) + int(match[3])
+    if match := re.fullmatch(r"(?:(?:(\d+)-)?(\d+):)?(\d+):([0-5]?\d)", text.strip()):
+        value = sum(unit * int(n or 0) for unit, n in zip((86400, 3600, 60, 1), match.groups()))
     elif (match := re.fullmatch(r"(\d+\.?\d*) ?([a-z]*)", text.strip().lower())) and (
         match[2] in UNITS
     ):
@@ -48,6 +49,11 @@ def job_time(text: str) -> float:
     if re.fullmatch(r"\d+", text.strip()):
         raise argparse.ArgumentTypeError(f"give a unit: {text}m, {text}s, or HH:MM:SS")
     return max(1, seconds(text))
+
+
+def path(text: str) -> Path:
+    """make, and the shell after an equals sign, leave a ~ as it is."""
+    return Path(os.path.expanduser(text))
 
 
 def mebibytes(text: str) -> int:
@@ -70,7 +76,7 @@ def build_parser() -> argparse.ArgumentParser:
         if "id" in shared:
             add("id", metavar="ID", help="an assignment, such as O1, or its file")
         if "dir" in shared:
-            add("--dir", type=Path, metavar="D", help="the report's folder (default: work/ID)")
+            add("--dir", type=path, metavar="D", help="the report's folder (default: work/ID)")
         if "runs" in shared:
             add("--cores", type=count, metavar="N", help="CPUs to use on each node")
             add("--launcher", metavar="COMMAND", help="for MPI, such as 'srun --mpi=pmix'")
@@ -113,28 +119,28 @@ def build_parser() -> argparse.ArgumentParser:
 
     text = "make the archive to hand in, and prove that it builds"
     add = command("submit", "submit", text, "id", "dir", "cover").add_argument
-    add("-o", "--output", type=Path, metavar="FILE", help="(default: D/ID.tar.gz)")
+    add("-o", "--output", type=path, metavar="FILE", help="(default: D/ID.tar.gz)")
 
     text = "draw a field, a slice, an animation, or the ladders in some results"
     add = command("picture", "picture", text).add_argument
-    add("files", type=Path, nargs="+", metavar="FILE", help=".npy, or .jsonl")
-    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".png or .gif")
+    add("files", type=path, nargs="+", metavar="FILE", help=".npy, or .jsonl")
+    add("-o", "--output", type=path, required=True, metavar="FILE", help=".png or .gif")
     add("--slice", metavar="AXIS[=N]", default="z", help="of a 3-D field (default: the middle z)")
     add("--fps", type=count, default=10, metavar="N", help="frames a second (default: 10)")
     add("--title")
 
     text = "make the tarball for learners, without the solutions"
     add = command("handout", "handout", text, "keep").add_argument
-    add("-o", "--output", type=Path, required=True, metavar="FILE.tar.gz")
+    add("-o", "--output", type=path, required=True, metavar="FILE.tar.gz")
 
     text = "build, check and time submissions"
     add = command("grade", "grade.command", text, "id", "runs", "keep").add_argument
-    add("submissions", type=Path, nargs="+", metavar="SUBMISSION", help="a tar or zip archive")
-    add("-o", "--output", type=Path, required=True, metavar="DIR")
+    add("submissions", type=path, nargs="+", metavar="SUBMISSION", help="a tar or zip archive")
+    add("-o", "--output", type=path, required=True, metavar="DIR")
     add("--run-limit", type=seconds, default=30, metavar="T", help="for each run (default: 30s)")
     add("--memory", type=mebibytes, default="4G", metavar="SIZE", help="for each run (default: 4G)")
     add("--seed", type=count, help="repeat an earlier grading's inputs")
-    add("--share", type=Path, action="append", default=[], metavar="DIR", help="with the sandbox")
+    add("--share", type=path, action="append", default=[], metavar="DIR", help="with the sandbox")
     add("--no-sandbox", action="store_true", help="do not use bubblewrap")
     return parser
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import configparser
 import difflib
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,12 +34,16 @@ class Section:
     name: str
     values: dict[str, str]
 
+    @property
+    def digest(self) -> str:
+        return f"{zlib.crc32(repr(sorted(self.values.items())).encode()):08x}"
+
     def error(self, message: str) -> CourseError:
         heading = f"{self.kind} {self.name}".strip()
         return CourseError(f"{self.path}, [{heading}]: {message}")
 
     def get(self, key: str, form: str = "", default: str = "") -> str:
-        return self.values.get(f"{key}.{form}", self.values.get(key, default)).strip()
+        return self.values.get(f"{key}.{form}", self.values.get(key, "")).strip() or default
 
     def need(self, key: str, form: str = "") -> str:
         if not (value := self.get(key, form)):
@@ -72,10 +77,13 @@ class Section:
     def flag(self, key: str) -> bool:
         return self.choice(key, ("yes", "no"), "no") == "yes"
 
-    def allow(self, keys: str) -> None:
+    def allow(self, keys: str, forms: Iterable[str] = ()) -> None:
         """Refuses other keys, since a misspelt one would otherwise be ignored."""
         for key in self.values:
-            if key.partition(".")[0] not in keys.split():
+            name, _, form = key.partition(".")
+            if form and forms and form not in forms:
+                raise self.error(f"'{key}' must end in one of .{', .'.join(forms)}")
+            if name not in keys.split():
                 near = difflib.get_close_matches(key, keys.split(), 1)
                 hint = f"did you mean '{near[0]}'?" if near else f"it takes {keys}"
                 raise self.error(f"unknown key '{key}'; {hint}")

@@ -22,6 +22,7 @@ AUTOTOOLS = (
     ["automake", "--add-missing", "--copy"],
     ["autoconf"],
 )
+SOURCES = (".c", ".h", ".cc", ".cu", ".cuh", ".am", ".sh", ".md", ".png", ".gif")
 INCLUDE_PATH = ("common", "common/include", *PROGRAMS)
 
 
@@ -79,11 +80,17 @@ class Contents:
         """Takes the files that stay behind out of an Automake fragment's lists and includes."""
 
         def unless_absent(match: re.Match[str]) -> str:
-            absent = match[1] not in self.files and (self.source / match[1]).is_file()
-            return "" if absent else match[0]
+            file = match[1]
+            # A tree that was built in place also has these, and a handout makes its own.
+            generated = f"\n{file}:" in makefile or (self.source / f"{file}.in").exists()
+            source = Path(file).suffix in SOURCES and (self.source / file).is_file()
+            return "" if source and not generated and file not in self.files else match[0]
+
+        def in_a_list(line: re.Match[str]) -> str:
+            return re.sub(r" ([\w./-]+)(?= |$)", unless_absent, line[0])
 
         text = re.sub(r"^include (\S+)\n", unless_absent, makefile, flags=re.MULTILINE)
-        text = re.sub(r" ([\w./-]+)(?=\s)", unless_absent, text)
+        text = re.sub(r"^[^#\t\n].*", in_a_list, text, flags=re.MULTILINE)
         text = re.sub(r"^ *\\\n", "", text, flags=re.MULTILINE)
         return re.sub(r" \\\n *\n", "\n", text)
 

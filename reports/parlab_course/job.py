@@ -62,6 +62,10 @@ class Job:
         self.type = options.type or site.get("type", backend)
         usual_cores = self._cores_of_type(sections) or site.number("cores")
         self.cores = options.cores or usual_cores
+        if self.type and self.cores > usual_cores > 0:
+            raise CourseError(f"--cores {self.cores}: the type {self.type} has {usual_cores}")
+        if options.type and "{type}" not in site.get("directives") + site.get("submit"):
+            raise CourseError("--type: this site has no resource types; try --queue or --cores")
         if self.nodes > 1 and backend != "mpi":
             raise CourseError(f"--nodes {self.nodes}: {assignment.id} does not use MPI")
         self._check_free_tier()

@@ -18,10 +18,11 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from .errors import CourseError, warn
-from .files import replacing
+from .files import write_bytes
 from .report import ladders, plot
 
 MOST_POINTS = 1024  # along a side; a larger array is sampled, and never read whole
+LARGEST = 1e300  # so that the range of the values is finite too
 COLOURS = "viridis"
 
 
@@ -39,7 +40,7 @@ def _open(path: Path) -> np.ndarray[Any, Any]:
             raise CourseError(f"{path} is not a .npy file")
     try:
         array: np.ndarray[Any, Any] = np.load(path, mmap_mode="r", allow_pickle=False)
-    except (ValueError, EOFError) as error:
+    except Exception as error:  # whatever a damaged header makes NumPy raise
         raise CourseError(f"{path} is truncated, or is not an array of numbers ({error})") from None
     if array.dtype.kind not in "fiub" or not 1 <= array.ndim <= 3 or not array.size:
         raise CourseError(
@@ -64,9 +65,10 @@ def load(path: Path, cut: str) -> Frame:
         title += f", {match[1]} = {index}"
     sampled = array[tuple(slice(None, None, -(-side // MOST_POINTS)) for side in array.shape)]
     values = np.array(sampled, dtype=float)
+    values = np.where(np.isfinite(values), values.clip(-LARGEST, LARGEST), np.nan)
     if not np.isfinite(values).all():
         warn(f"{path} has NaNs or infinities, which are left blank")
-    return Frame(title, np.where(np.isfinite(values), values, np.nan), array.shape, axes)
+    return Frame(title, values, array.shape, axes)
 
 
 def _scale(frames: list[Frame]) -> Normalize:
@@ -141,6 +143,5 @@ def main(options: argparse.Namespace) -> int:
             if animated
             else still(frames, options.title)
         )
-    with replacing(options.output) as draft:
-        draft.write_bytes(content)
+    write_bytes(options.output, content)
     return 0

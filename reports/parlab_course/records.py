@@ -22,6 +22,12 @@ REQUIRED |= {"size": list, "samples": list, "threads": int, "ranks": int, "machi
 OPTIONAL: dict[str, Any] = {"course": dict, "knobs": dict, "build": dict, "steps": int}
 OPTIONAL |= dict.fromkeys(("seconds", "rate", "spread", "coverage", "flops", "bytes"), NUMBER)
 OPTIONAL |= dict.fromkeys(("comm_seconds", "memory_per_rank", "rate_with_transfer"), NUMBER)
+OF_A_TIMED_RUN: dict[str, Any] = {"unit": str, "knobs": dict, "init": (str, type(None))}
+OF_A_TIMED_RUN["steps"] = (int, type(None))
+IN_COURSE: dict[str, Any] = dict.fromkeys(("assignment", "sweep", "point"), str)
+IN_COURSE |= dict.fromkeys(("nodes", "cpus", "cores"), int)
+OPTIONAL_IN_COURSE: dict[str, Any] = dict.fromkeys(("rung", "trials", "part", "parts"), int)
+OPTIONAL_IN_COURSE |= {"set": list, "wall": NUMBER}
 
 
 def _finite(text: str) -> float:
@@ -30,15 +36,22 @@ def _finite(text: str) -> float:
     return value
 
 
+def _mistyped(fields: dict[str, Any], kinds: dict[str, Any]) -> str:
+    return next((k for k in kinds if k not in fields or not isinstance(fields[k], kinds[k])), "")
+
+
 def _fault(record: object) -> str:
     if not isinstance(record, dict) or "schema" not in record:
         return "this is not a parlab record"
     if record["schema"] != SCHEMA:
         return f"its schema is {record['schema']}, and this version reads {SCHEMA}"
-    for key, kind in (REQUIRED | OPTIONAL).items():
-        if not isinstance(record.get(key), kind) and (
-            key in REQUIRED or record.get(key) is not None
-        ):
+    wanted = REQUIRED | {key: kind for key, kind in OPTIONAL.items() if record.get(key) is not None}
+    if key := _mistyped(record, wanted):
+        return f"'{key}' is missing, or of the wrong type"
+    if tag := course(record):
+        wanted = IN_COURSE | {key: kind for key, kind in OPTIONAL_IN_COURSE.items() if key in tag}
+        timed = "rung" in tag and record.get("rate")
+        if key := _mistyped(tag, wanted) or _mistyped(record, OF_A_TIMED_RUN if timed else {}):
             return f"'{key}' is missing, or of the wrong type"
     if not all(isinstance(n, NUMBER) and n >= 0 for n in record["size"] + record["samples"]):
         return "'size' and 'samples' must be lists of numbers, none negative"

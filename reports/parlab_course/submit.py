@@ -12,7 +12,7 @@ from . import archive, process, records
 from . import assignment as assignments
 from .assignment import Assignment
 from .errors import FAILED, CourseError, warn
-from .files import replacing
+from .files import read_json, replacing
 from .folder import COVER, DISCUSSION, SNAPSHOT, STATUS
 from .report import command as report
 from .report import discussion
@@ -42,9 +42,11 @@ def _gather(assignment: Assignment, folder: Path, tree: Tree, into: Path) -> Non
         measured = folder / SNAPSHOT / name
         if measured.exists() and not filecmp.cmp(measured, source / name, shallow=False):
             warn(f"{name} has changed since it was measured; measure again")
-    for file in (*report.FORMATS, records.RESULTS, DISCUSSION, STATUS, COVER, "job.sh"):
-        if (folder / file).exists():
-            shutil.copy(folder / file, into)
+    usual = (*report.FORMATS, records.RESULTS, DISCUSSION, STATUS, COVER, "job.sh")
+    for file in (*usual, *discussion.pictures(folder)):
+        if (folder / file).is_file():
+            (into / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(folder / file, into / file)
     shutil.copy(assignment.head.path, into)
     if (folder / SNAPSHOT).is_dir():
         shutil.copytree(folder / SNAPSHOT, into / SNAPSHOT)
@@ -70,6 +72,9 @@ def main(options: argparse.Namespace) -> int:
     runs = records.latest_runs(results, assignment.id)
     if failures := sum(any(map(records.failed, run)) for run in runs):
         warn(f"{failures} of the measured runs failed; the report lists them")
+
+    if waiting := read_json(folder / STATUS).get("waiting"):
+        warn(f"the measurements are incomplete, with {waiting} runs to do; measure again")
 
     print("Packing the sources, and building them again from the archive...", flush=True)
     with tempfile.TemporaryDirectory() as name:

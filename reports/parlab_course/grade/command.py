@@ -131,8 +131,7 @@ def main(options: argparse.Namespace) -> int:
         for learner, archive in learners.items():
             verdicts.append(verdict := examiner.examine(learner, archive))
             write_text(options.output / f"{learner}.html", marking.page(verdict))
-            # After each, so that a kill loses nothing.
-            write_text(options.output / "grades.csv", marking.table(verdicts))
+            marking.file_away(verdict, options.output / "grades.csv")
             gist = f"failed: {verdict.reason}" if verdict.reason else "passed"
             print("".join(filter(str.isprintable, f"{learner}: {gist}")), flush=True)
     passed = sum(not verdict.reason for verdict in verdicts)

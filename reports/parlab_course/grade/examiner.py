@@ -22,7 +22,8 @@ from .cases import Case
 from .sandbox import Sandbox
 
 TEAMS = (3, 2, 7, 4)  # that a case is run on: even and odd, and more than a small grid has rows
-BUILD_SECONDS, TIMINGS = 300, 2
+HARNESS_ONLY = ("pl_move_", "pl_fronts_first", "pl_running_sums", "pl_sum_before", "team")
+BUILD_SECONDS, TIMINGS, NO_GAIN = 300, 2, 1.1
 
 
 class Failure(Exception):
@@ -117,6 +118,14 @@ class Examiner:
             raise Failure(f"does not compile: {errors[0] if errors else done.cause()}", done.output)
         return tree / self.program
 
+    def _refuse_borrowing(self, tree: Path) -> None:
+        """The harness has to move cells between ranks, and must not do so for the learner."""
+        own = str(Path(self.assignment.patterns[0]).with_suffix(".o"))
+        if self.assignment.backend == "mpi" and (tree / own).exists():
+            wanted = self.sandbox.run(["nm", "-u", own], tree, BUILD_SECONDS).output.split()
+            if borrowed := [name for name in wanted if name.startswith(HARNESS_ONLY)]:
+                raise Failure(f"uses the harness's own communication: {', '.join(borrowed)}")
+
     def _trials(self) -> Iterator[tuple[Case, int, list[str]]]:
         """Each case twice: on two sizes of team, and the second time with one of the assignment's
         settings of the knobs, if the learner's variant has them."""
@@ -150,8 +159,8 @@ class Examiner:
                 try:
                     self.attempt(program, case, max(2, self.teams[-1]), student)
                 except Failure as failure:
-                    hint = "when built with -O0, which suggests a race"
-                    raise Failure(f"{failure} {hint}", failure.output) from None
+                    hint = ", which suggests a race" * ("did not finish" not in str(failure))
+                    raise Failure(f"{failure} when built with -O0{hint}", failure.output) from None
                 verdict.passed_runs += 1
 
     def _time_all(self, program: Path, verdict: Verdict) -> None:
@@ -165,6 +174,9 @@ class Examiner:
                     f"A run took {unexplained:.1f} s longer than it reported, which is counted."
                 )
             verdict.timings[team] = timing
+        first, last = verdict.timings[1], verdict.timings[self.teams[-1]]
+        if len(self.teams) > 1 and first.seconds < NO_GAIN * last.seconds:
+            verdict.notes.append("It is no faster on all the cores than on one.")
 
     def examine(self, learner: str, archive: Path) -> Verdict:
         verdict = Verdict(learner)
@@ -176,6 +188,7 @@ class Examiner:
                 verdict.stage = "build"
                 tree = Path(shutil.copytree(self.clean_tree, Path(room, "tree")))
                 program = self._build(tree, files)
+                self._refuse_borrowing(tree)
                 verdict.stage = "correctness"
                 self._check(program, verdict)
                 kept = Path(shutil.copy(program, room))

@@ -6,8 +6,11 @@ import csv
 import io
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..assignment import Assignment
+from ..errors import CourseError
+from ..files import read_text, write_text
 from ..page import Page
 from ..wording import Wording, memory, number, percent, time
 from .cases import Case
@@ -15,7 +18,7 @@ from .examiner import Timing, Verdict
 
 COLUMNS = (
     *("learner", "verdict", "stage", "reason", "runs_passed"),
-    *("workers", "seconds", "rate", "unit", "speed_up", "efficiency", "rung"),
+    *("timed_on", "workers", "seconds", "rate", "unit", "speed_up", "efficiency", "rung"),
     *("largest_process_mib", "notes", "sandbox", "seed", "page"),
 )
 
@@ -56,19 +59,28 @@ class Marking:
             "rate": f"{self.timed.units / timing.seconds:.4g}",
             "rung": self.rung(timing.seconds),
         }
+        row["timed_on"] = self.timed.label
         row["largest_process_mib"] = timing.largest_process >> 20 or ""
         if team > 1:
             gain = verdict.timings[1].seconds / timing.seconds
             row |= {"speed_up": f"{gain:.2f}", "efficiency": f"{gain / team:.2f}"}
         return row
 
-    def table(self, verdicts: list[Verdict]) -> str:
+    def file_away(self, verdict: Verdict, path: Path) -> None:
+        """Adds or replaces one learner's row. The others, and any columns added by hand, stay."""
+        reader = csv.DictReader(io.StringIO(read_text(path) if path.exists() else ""))
+        rows, columns = list(reader), list(reader.fieldnames or ["learner"])
+        if "learner" not in columns or any(None in row for row in rows):
+            raise CourseError(f"{path} is not a table of grades as this writes it; move it away")
+        new = dict.fromkeys(COLUMNS, "") | {k: _inert(str(v)) for k, v in self.row(verdict).items()}
+        if not (own := [row for row in rows if row["learner"] == new["learner"]]):
+            rows += (own := [{}])
+        own[0].update(new)
         out = io.StringIO()
-        writer = csv.DictWriter(out, COLUMNS)
+        writer = csv.DictWriter(out, list(dict.fromkeys([*COLUMNS, *columns])))
         writer.writeheader()
-        for verdict in verdicts:
-            writer.writerow({key: _inert(str(value)) for key, value in self.row(verdict).items()})
-        return out.getvalue()
+        writer.writerows(rows)
+        write_text(path, out.getvalue())
 
     def page(self, verdict: Verdict) -> str:
         page = Page(f"{self.assignment.id}: feedback for {verdict.learner}", Wording("en"))

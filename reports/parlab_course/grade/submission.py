@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from ..folder import SNAPSHOT
+from ..tree import PROGRAMS
 
 MOST_MEMBERS, MOST_FILE_BYTES, MOST_BYTES = 50_000, 1 << 20, 1 << 32
 DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
@@ -85,18 +86,19 @@ def _pick(members: list[Member], patterns: list[str]) -> dict[str, bytes]:
     """By the end of their paths; or, in an archive of loose files, by their names."""
     paths = [(PurePosixPath(m.name), m) for m in members]
     paths = [(path, m) for path, m in paths if SNAPSHOT not in path.parts[:-3] and path.parts]
-    folders = [PurePosixPath(pattern).parts[0] for pattern in patterns]
     loose = not any(path.match(patterns[0]) for path, _ in paths)
     files: dict[str, bytes] = {}
     for pattern in map(PurePosixPath, patterns):
         for path, member in paths:
-            stray = loose and len(path.parts) <= 2 and path.parts[0] not in folders
+            stray = loose and not set(path.parts[-3:-1]) & set(PROGRAMS)
             if path.match(str(pattern)) or (stray and path.match(pattern.name)):
                 name, content = str(pattern.with_name(path.name)), _content(member)
                 if files.setdefault(name, content) != content:
                     raise Refused(f"the archive has two different versions of {name}")
     if not any(PurePosixPath(name).match(patterns[0]) for name in files):
-        raise Refused(f"the archive has no {patterns[0]}")
+        inner = [m.name for m in members if m.name.endswith((".tar.gz", ".tgz", ".zip"))]
+        hint = f"; it holds another archive, {inner[0]}, so grade that one" if inner else ""
+        raise Refused(f"the archive has no {patterns[0]}{hint}")
     return files
 
 

@@ -6,7 +6,6 @@ import argparse
 import contextlib
 import fcntl
 import math
-import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,11 +13,10 @@ from pathlib import Path
 from .. import assignment as assignments
 from .. import records, resources
 from ..assignment import Assignment
-from ..errors import FAILED, CourseError, warn
-from ..files import replacing
+from ..errors import CANNOT_RUN, FAILED, CourseError, warn
 from ..folder import SNAPSHOT
 from ..launcher import Launcher
-from ..tree import Program, Tree, setting
+from ..tree import Program, Tree
 from .plan import Planner, Point
 from .runner import Runner
 from .sweep import Sweep, say
@@ -36,18 +34,25 @@ def _alone_in(folder: Path) -> Iterator[None]:
         yield
 
 
-def _keep_copies(assignment: Assignment, program: Program, folder: Path) -> None:
-    """So that the folder is all that `report` needs, on any machine."""
-    copies = {folder / f"{assignment.id}.ini": assignment.head.path}
-    if setting("BUILD") and (tree := Tree.find()):
-        for name in assignment.own_files(tree.source):
-            copies[folder / SNAPSHOT / name] = tree.source / name
-            if (tree.source / name).stat().st_mtime > program.path.stat().st_mtime:
-                raise CourseError(f"{name} is newer than {program.path.name}; run make first")
-    for copy, original in copies.items():
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(copy) as draft:
-            shutil.copyfile(original, draft)
+def _keepsakes(assignment: Assignment, program: Program) -> dict[Path, bytes]:
+    """What `report` needs in the folder besides the results, as it is now."""
+    files = {Path(f"{assignment.id}.ini"): assignment.head.path.read_bytes()}
+    if not assignment.problem:
+        return files
+    if "student" not in program.ladder(assignment.problem.name):
+        raise CourseError(
+            f"{program.path.name} has no variant `student` of {assignment.problem.name}: OpenMP is "
+            "off, or the .name in your file was changed",
+            CANNOT_RUN,
+        )
+    if not (tree := Tree.find()):
+        warn("this is not a configured tree, so the report will not list your source")
+        return files
+    for name in assignment.own_files(tree.source):
+        if (tree.source / name).stat().st_mtime > program.path.stat().st_mtime:
+            raise CourseError(f"{name} is newer than {program.path}; run make first")
+        files[SNAPSHOT / name] = (tree.source / name).read_bytes()
+    return files
 
 
 def _usable(assignment: Assignment, left_out: dict[str, str]) -> dict[str, Program]:
@@ -79,28 +84,43 @@ def main(options: argparse.Namespace) -> int:
     points: list[Point] = []
     for section in assignment.sweeps:
         if program := programs.get(assignment.backend_of(section)):
-            points += planner.points(section, program)
+            points += (own := planner.points(section, program))
+            if not own:
+                left_out[f"the sweep '{section.name}'"] = "this build lacks its variants or knobs"
     if options.dry_run:
+        _name_left_out(left_out)
         print("\n".join(point.key for point in points))
         return 0
 
+    keepsakes = _keepsakes(assignment, programs[assignment.backend])
     folder.mkdir(parents=True, exist_ok=True)
     with _alone_in(folder):
         results = records.read(folder / records.RESULTS)
-        _keep_copies(assignment, programs[assignment.backend], folder)
         runner = Runner(programs, have, launcher, folder / ".running.jsonl")
         run_limit = options.run_limit or (10 if options.quick else 60)
         sweep = Sweep(
-            assignment, runner, results, points, options.quick, run_limit, deadline, left_out
+            assignment,
+            runner,
+            results,
+            points,
+            options.quick,
+            run_limit,
+            deadline,
+            left_out,
+            keepsakes,
         )
         sweep.resume(options.again)
         sweep.run()
     return _conclude(sweep)
 
 
-def _conclude(sweep: Sweep) -> int:
-    for what, why in sweep.left_out.items():
+def _name_left_out(left_out: dict[str, str]) -> None:
+    for what, why in left_out.items():
         warn(f"left out {what}: {why}")
+
+
+def _conclude(sweep: Sweep) -> int:
+    _name_left_out(sweep.left_out)
     say(f"{len(sweep.done)} of {len(sweep.points)} runs are in {sweep.results.path}")
     if waiting := sweep.waiting():
         say(
@@ -109,7 +129,8 @@ def _conclude(sweep: Sweep) -> int:
     if failures := sweep.failures():
         first = failures[0]
         raise CourseError(
-            f"{len(failures)} runs failed. The first: {first.get('command')}: {first.get('error')}",
+            f"runs that failed: {len(failures)}. The first: "
+            f"{first.get('command')}: {first.get('error')}",
             FAILED,
         )
     return 0

@@ -6,12 +6,13 @@ import dataclasses
 import sys
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from .. import records
 from ..assignment import Assignment
 from ..errors import FAILED, CourseError
-from ..files import write_json
+from ..files import write_bytes, write_json
 from ..folder import STATUS
 from ..records import Record, Results
 from .forecast import Forecast, duration
@@ -41,6 +42,7 @@ class Sweep:
     run_limit: float
     deadline: float
     left_out: dict[str, str]  # what, and why
+    keepsakes: dict[Path, bytes]  # files for the folder
     forecast: Forecast = field(default_factory=Forecast)
     done: dict[str, list[Record]] = field(default_factory=dict)
 
@@ -48,7 +50,7 @@ class Sweep:
         self.builds = {name: p.fingerprint() for name, p in self.runner.programs.items()}
 
     def resume(self, again: bool) -> None:
-        """A point is done if its last result here came from the program as it is now."""
+        """A point is done if its last result here is from this very program and sweep."""
         latest = {
             (records.host_of(run[0]), records.gpu_of(run[0]), run[0]["course"]["point"]): run
             for run in records.latest_runs(self.results.records, self.assignment.id)
@@ -56,7 +58,9 @@ class Sweep:
         for point in self.points:
             here = self._tag(point, self.runner.failure(point, ""))
             run = latest.get((records.host_of(here), records.gpu_of(here), point.key))
-            if not run or run[0]["course"].get("program") != self.builds[point.backend]:
+            if not run or any(
+                run[0]["course"].get(k) != here["course"][k] for k in ("program", "plan")
+            ):
                 continue
             if not (again and any(records.failed(r) or records.noisy(r) for r in run)):
                 self.done[point.key] = run
@@ -71,6 +75,10 @@ class Sweep:
     def run(self) -> None:
         try:
             self._save_status()
+            if any(
+                p.backend == self.assignment.backend and p.key in self.done for p in self.points
+            ):
+                self._keep_files()
             self._try_launcher()
             for point in self.waiting():
                 if point.work and not self.forecast.knows(point) and not self._hung(point):
@@ -157,12 +165,22 @@ class Sweep:
             self._tag(point, record, part=part, parts=len(outcome.records), **facts)
             for part, record in enumerate(outcome.records, 1)
         ]
+        if point.backend == self.assignment.backend:
+            self._keep_files()
         self.results.append(run)
         self.done[point.key] = run
         self.forecast.learn(point, run[0], outcome.done.seconds)
         self._save_status()
         number = len(self.points) - len(self.waiting())
         say(f"[{number}/{len(self.points)}, {self._time_left()} left] {point.label}: {_gist(run)}")
+
+    def _keep_files(self) -> None:
+        """Not before this build has a result, or a report would list it beside another's."""
+        while self.keepsakes:
+            name, content = self.keepsakes.popitem()
+            path = self.results.path.parent / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_bytes(path, content)
 
     def _tag(self, point: Point, record: Record, **more: object) -> Record:
         have = self.runner.resources
@@ -171,6 +189,7 @@ class Sweep:
             "sweep": point.sweep,
             "point": point.key,
             "program": self.builds[point.backend],
+            "plan": next(s.digest for s in self.assignment.sweeps if s.name == point.sweep),
             "quick": self.quick,
             "cluster": have.cluster,
             "nodes": min(have.nodes, point.ranks),

@@ -11,7 +11,7 @@ from .. import assignment as assignments
 from .. import records
 from ..assignment import Assignment
 from ..errors import FAILED, CourseError, why_missing
-from ..files import JAPANESE, read_json, replacing, write_json
+from ..files import JAPANESE, read_json, write_bytes, write_json
 from ..folder import COVER
 from ..wording import LANGUAGES, Wording
 from . import convert, dataset, discussion
@@ -86,8 +86,7 @@ def write(assignment: Assignment, options: argparse.Namespace) -> tuple[list[Pat
             stale = " (the one there is older)" * (folder / name).exists()
             missing.append(f"{name} is not written{stale}: {error}")
             continue
-        with replacing(folder / name) as draft:
-            draft.write_bytes(content)
+        write_bytes(folder / name, content)
         written.append(folder / name)
     text.warn_if_unwritten(folder)
     return written, missing

@@ -70,8 +70,12 @@ def knobs(c: Context) -> Exhibit | None:
 
 
 def run_table(c: Context, runs: list[Record]) -> list[list[str]]:
+    def name(record: Record) -> str:
+        label = label_of(record, c.backend)
+        return label if is_run(record) else f"{record['problem']} {label}"
+
     return [c.say("table.columns").split("|")] + [
-        [label_of(r, c.backend), size(r["size"]), c.team(r), time(r.get("seconds"))]
+        [name(r), size(r["size"]), c.team(r), time(r.get("seconds"))]
         + [f"{number(r.get('rate'))} {r.get('unit') or ''}", c.say.verdict(r["check"])]
         for r in runs
     ]

@@ -9,6 +9,7 @@ from pathlib import Path
 from .. import records
 from ..assignment import Assignment
 from ..datafile import Section
+from ..errors import CourseError
 from ..files import read_json, read_text
 from ..folder import SNAPSHOT, STATUS
 from ..page import Page
@@ -118,7 +119,14 @@ class Report:
         for figure in self.assignment.figures:
             runs = machine.of_sweeps(figure.words("sweeps", default=figure.name))
             context = Context(self.assignment, figure, runs, say)
-            if exhibit := KINDS[figure.get("kind", default=figure.name)](context):
+            try:
+                exhibit = KINDS[figure.get("kind", default=figure.name)](context)
+            except (KeyError, TypeError) as error:  # each probe has fields of its own
+                raise CourseError(
+                    f"{self.folder / records.RESULTS}: a field that the figure '{figure.name}' "
+                    f"needs is missing or damaged ({error})"
+                ) from None
+            if exhibit:
                 self._exhibit(exhibit, figure, machine)
             else:
                 empty.append(figure.name)

@@ -54,6 +54,7 @@ class Context:
         parallel = [r for r in runs if r["backend"] != "seq"]
         if len({(program_of(r), records.workers(r)) for r in parallel}) == 1:
             parts.append(self.team(parallel[0]))
+            parts += [self.say("word.but_reference")] * (len(parallel) < len(runs))
         return self.say.series(parts)
 
 

@@ -23,7 +23,7 @@ class Machine:
     host: records.Host
     gpu: str
     records: list[Record]
-    outdated: int  # runs that an earlier build made
+    outdated: int  # runs of an earlier build, or of a sweep that has since been changed
 
     @property
     def name(self) -> str:
@@ -49,8 +49,14 @@ def machines(everything: list[Record], assignment: str) -> list[Machine]:
     for host, here in grouped(runs, lambda run: records.host_of(run[0])).items():
         for gpu in sorted({records.gpu_of(run[0]) for run in here} - {""}) or [""]:
             own = [run for run in here if records.gpu_of(run[0]) in ("", gpu)]
-            newest = {program_of(run[0]): course(run[0]).get("program") for run in own}
-            current = [r for r in own if course(r[0]).get("program") == newest[program_of(r[0])]]
+            builds = {program_of(run[0]): course(run[0]).get("program") for run in own}
+            plans = {course(run[0])["sweep"]: course(run[0]).get("plan") for run in own}
+            current = [
+                run
+                for run in own
+                if course(run[0]).get("program") == builds[program_of(run[0])]
+                and course(run[0]).get("plan") == plans[course(run[0])["sweep"]]
+            ]
             flat = [record for run in current for record in run]
             found.append(Machine(host, gpu, flat, len(own) - len(current)))
     return found
@@ -94,7 +100,7 @@ def label_of(record: Record, backend: str, axes: Iterable[str] = ()) -> str:
     words += [k for k in course(record).get("set", []) if k.partition("=")[0] not in axes]
     if record["backend"] == "mpi" and record["threads"] > 1:
         words.append(f"threads={record['threads']}")
-    if program_of(record) != backend:
+    if program_of(record) != backend and (backend, record["backend"]) != ("mpi", "seq"):
         words.append("(CPU)" if backend == "cuda" else f"({BACKEND_NAMES[program_of(record)]})")
     return " ".join(words)
 

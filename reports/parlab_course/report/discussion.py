@@ -21,8 +21,9 @@ from . import convert
 MARKDOWN = (
     "markdown_strict-raw_html+pipe_tables+backtick_code_blocks+intraword_underscores+startnum"
     "+lists_without_preceding_blankline+space_in_atx_header+all_symbols_escapable"
-    "+east_asian_line_breaks"
+    "+east_asian_line_breaks+fenced_code_blocks"
 )
+CODE = r"(?P<mark>`+|^~~~+).*?(?P=mark)|^(?:    |\t)[^\n]*"
 
 
 @dataclass
@@ -51,13 +52,27 @@ def _heading(key: str) -> re.Pattern[str]:
     return re.compile(rf"^# +(?:{names})[ \t]*$", re.MULTILINE | re.IGNORECASE)
 
 
+def _outside_code(pattern: str, replacement: str, markdown: str) -> str:
+    def choose(match: re.Match[str]) -> str:
+        return match["code"] or replacement
+
+    return re.sub(f"(?P<code>{CODE})|{pattern}", choose, markdown, flags=re.DOTALL | re.MULTILINE)
+
+
+def pictures(folder: Path) -> list[str]:
+    """The files within the folder that the discussion shows."""
+    links = re.findall(r"!\[[^]]*\]\(<?([^)>\"]+)", read_text(folder / DISCUSSION))
+    names = (unquote(link.strip()) for link in links)
+    return [name for name in names if not name.startswith("/") and ".." not in name.split("/")]
+
+
 def load(folder: Path, assignment: Assignment, say: Wording) -> Discussion:
     """Writes the template only where there is no file."""
     path = folder / DISCUSSION
     if not path.exists():
         with path.open("x", encoding="utf-8") as file:
             file.write(_template(assignment, say))
-    text = re.sub(r"\A\s*<!--.*?-->", "", read_text(path), flags=re.DOTALL)
+    text = _outside_code(r"<!--.*?-->", "", read_text(path))
     before, *after = _heading("discussion").split(text, 1)
     if after and _heading("approach").search(before):
         return Discussion(_heading("approach").sub("", before), after[0])
@@ -78,5 +93,6 @@ def to_html(markdown: str, folder: Path) -> str:
         return escape(f"[{name}]")
 
     options = ["--from", MARKDOWN, "--to", "html", "--shift-heading-level-by=1", "--wrap=none"]
-    html = convert.pandoc(markdown, *options).decode()
+    products = _outside_code(r"(?<=[A-Za-z0-9)])\*(?=[A-Za-z0-9(])", r"\*", markdown)  # as in 2*m*n
+    html = convert.pandoc(products, *options).decode()
     return re.sub(r'<img src="([^"]*)"([^>]*)>', embed, html)

@@ -27,6 +27,8 @@ def _sentence(c: Context, label: str, record: Record, bandwidth: float, peak: fl
     if not record.get("flops"):
         return c.say("roofline.passes", v=label, passes=number(intensity * bandwidth / rate))
     values = {"v": label, "rate": number(rate)}
+    if rate > 1.05 * (peak if record["steps"] else min(peak, intensity * bandwidth)):
+        return c.say("roofline.impossible", **values)
     if record["steps"] and rate > 1.05 * intensity * bandwidth:
         ratio = number(rate / intensity / bandwidth)
         return c.say("roofline.above", **values, ratio=ratio, part=percent(rate / peak))

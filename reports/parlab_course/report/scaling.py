@@ -61,7 +61,7 @@ def _sentences(c: Context, label: str, own: list[Record]) -> list[str]:
         said += [c.say("scaling.best", gain=number(_speed_up(own, best)), team=c.team(best))]
     serial = _fit(own)
     fair = [record for record in own if not record.get("oversubscribed")]
-    if serial is not None and serial <= 0:
+    if serial is not None and not 0 < serial <= 1:
         said += [c.say("scaling.superlinear")]
     elif serial is not None and len(fair) > 2:
         miss = max(abs(amdahl(serial, workers(r)) / _speed_up(own, r) - 1) for r in fair)
@@ -116,7 +116,7 @@ def strong(c: Context) -> Exhibit | None:
             gains.append(Line(c.say("scaling.model", name=label), curve, "model", label))
         exhibit.table.append(
             [label, str(most), time(own[0]["seconds"]), time(last["seconds"]), number(gain)]
-            + [percent(gain / most), percent(serial)]
+            + [percent(gain / most), percent(serial if 0 <= (serial or 0) <= 1 else None)]
         )
     exhibit.panels += [
         Lines(axis, c.say("axis.speed_up"), gains, ticks, log_y=True),
