@@ -62,7 +62,9 @@ def knobs(c: Context) -> Exhibit | None:
             for at in (max(cells, key=cells.__getitem__), min(cells, key=cells.__getitem__))
         )
         panels.append(Heat(label, x, y, unit, cells))
-        sentences.append(c.say("knobs.sentence", v=label, best=best, worst=worst))
+        level = max(cells.values()) < 1.05 * min(cells.values())
+        key = "knobs.level" if level else "knobs.sentence"
+        sentences.append(c.say(key, v=label, best=best, worst=worst))
         shown += own
     widest_spread = percent(max(map(spread, shown)))
     caption = c.say("knobs.caption", x=x, y=y, settings=c.settings(shown), spread=widest_spread)
