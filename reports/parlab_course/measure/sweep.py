@@ -58,13 +58,14 @@ class Sweep:
         for point in self.points:
             here = self._tag(point, self.runner.failure(point, ""))
             run = latest.get((records.host_of(here), records.gpu_of(here), point.key))
-            if not run or any(
-                run[0]["course"].get(k) != here["course"][k] for k in ("program", "plan")
-            ):
+            tag = run[0]["course"] if run else {}
+            if not run or any(tag.get(key) != here["course"][key] for key in ("program", "plan")):
+                continue
+            if tag.get("quick") and not self.quick:  # a report drops quick runs for full ones
                 continue
             if not (again and any(records.failed(r) or records.noisy(r) for r in run)):
                 self.done[point.key] = run
-                self.forecast.learn(point, run[0], run[0]["course"].get("wall", 0))
+                self.forecast.learn(point, run[0], tag.get("wall", 0))
 
     def waiting(self) -> list[Point]:
         return [p for p in self.points if p.key not in self.done and p.label not in self.left_out]
