@@ -56,6 +56,16 @@ case_() {
     rm -rf "${scratch:?}/$cases"
 }
 
+# For scripts that have builds of their own: sets $source to a tree that configure will accept. It
+# refuses one that has been configured in place, so that is copied.
+own_builds() {
+    unset MAKEFLAGS MAKELEVEL MFLAGS TESTS TEST_SUITE_LOG # they are not part of the make that started us
+    source=$srcdir
+    [ -e "$srcdir/config.status" ] || return 0
+    source=$scratch/source
+    make -C "$builddir" distdir distdir="$source" >"$scratch/log" 2>&1 || die "$(cat "$scratch/log")"
+}
+
 finish() { echo "1..$cases"; }
 
 skip() {
