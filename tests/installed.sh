@@ -50,7 +50,7 @@ documented parlab-course.1 $("$bindir/parlab-course" --help | grep -oE '^    [a-
 # Under DESTDIR, the command is not yet where it will look for its parts.
 grep -qF "'$bindir'" "$bindir/parlab-course" || exit 0
 cd "$work"
-"$bindir/parlab-course" measure O1 --quick 2>log || { cat log && exit 1; }
+OMP_WAIT_POLICY=passive "$bindir/parlab-course" measure O1 --quick 2>log || { cat log && exit 1; }
 "$bindir/parlab-course" report O1 2>log || grep "is missing" log
 grep -q "Rate against size" work/O1/report.html
 echo "parlab-course: measured and reported"

@@ -16,7 +16,8 @@ from ..problem import Problem, Size, size_option
 from ..resources import Resources, doubling
 from ..tree import PROGRAMS, Program
 
-FEWEST_STEPS, MOST_STEPS = 20, 20000
+# On a shared machine, each step's barrier can cost a time slice, so quick runs take few.
+FEWEST_STEPS, MOST_STEPS, MOST_QUICK_STEPS = 20, 20000, 200
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,8 @@ class Planner:
         if problem.kind != "stencil":
             return [None]
         if updates := sweep.number("updates", self.form):  # small grids need many steps to time
-            return [min(MOST_STEPS, max(FEWEST_STEPS, updates // max(1, math.prod(size))))]
+            most = MOST_QUICK_STEPS if self.form else MOST_STEPS
+            return [min(most, max(FEWEST_STEPS, updates // max(1, math.prod(size))))]
         return sweep.numbers("steps", self.form) or [FEWEST_STEPS]
 
 
