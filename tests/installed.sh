@@ -16,7 +16,7 @@ example() {
     "$bindir/$package" --version
     [ -s "$manuals/$package.1" ]
     # shellcheck disable=SC2046,SC2086 # lists of flags
-    $CC -o "$work/example" "$examples/$source" $(${PKG_CONFIG:-pkg-config} --cflags --libs "$package")
+    ${CC:-cc} -o "$work/example" "$examples/$source" $(${PKG_CONFIG:-pkg-config} --cflags --libs "$package")
     if [ "$backend" != omp ] && [ -n "$(why_not "$backend")" ]; then
         echo "$source: built, but not run: $(why_not "$backend")"
         case ,${PARLAB_REQUIRE:-}, in *,"$backend",*) return 1 ;; *) return 0 ;; esac
