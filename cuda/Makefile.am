@@ -4,7 +4,9 @@ CUDA_PEERS += cuda/matmul/peer-cublas.cu
 endif
 
 # The material point method shares its formulas with the CPU, so they must round as written.
-cuda/mpm%.o: EXACT_NVCCFLAGS = -fmad=false -prec-div=true
+AS_WRITTEN = -fmad=false -prec-div=true
+cuda/mpm%.o: EXACT_NVCCFLAGS = $(AS_WRITTEN)
+cuda/library/mpm.o cuda/library/mpm3d.o: EXACT_NVCCFLAGS = $(AS_WRITTEN)
 
 CUDA_RUNTIME := $(call objects,$(call find,cuda/runtime/*.c cuda/support/*.cu))
 CUDA_FREESTYLE := $(call freestyle,cuda)

@@ -12,7 +12,8 @@ struct Fragment {
     double2 first, second;
 };
 
-/* `b` is the lane's two terms. Compute capability 8 has only a shape a quarter the size. */
+/* `b` is the lane's two terms. Compute capability 8 has only a shape a quarter the size.
+ * Older GPUs have none, and there the lanes trade their operands by shuffles. */
 static __device__ __forceinline__ void multiply_add(Fragment &c, const Fragment &a, double2 b)
 {
 #if __CUDA_ARCH__ >= 900
@@ -32,6 +33,18 @@ static __device__ __forceinline__ void multiply_add(Fragment &c, const Fragment 
     quarter(c.first.y, c.second.y, a.first.y, b.x);
     quarter(c.first.x, c.second.x, a.second.x, b.y);
     quarter(c.first.y, c.second.y, a.second.y, b.y);
+#else
+    const int g = threadIdx.x % 32 / 4, t = threadIdx.x % 4;
+    for (int l = 0; l < MMA_TERMS; l++) {
+        const double2 of_a = l < 4 ? a.first : a.second;
+        const double of_b = l < 4 ? b.x : b.y;
+        const double upper = __shfl_sync(~0u, of_a.x, 4 * g + l % 4);
+        const double lower = __shfl_sync(~0u, of_a.y, 4 * g + l % 4);
+        const double left = __shfl_sync(~0u, of_b, 8 * t + l % 4);
+        const double right = __shfl_sync(~0u, of_b, 8 * t + 4 + l % 4);
+        c.first.x += upper * left, c.second.x += upper * right;
+        c.first.y += lower * left, c.second.y += lower * right;
+    }
 #endif
 }
 

@@ -34,18 +34,26 @@ parlab_status parlab_cuda_jacobi_solve(cudaStream_t stream, float *field, int64_
 parlab_status parlab_cuda_sort(cudaStream_t stream, double *keys, int64_t count,
                                const parlab_options *options);
 
-/* parlab_matmul(). It needs no workspace. */
+/* parlab_matmul(). It needs a workspace only if C is small and k is large. */
 parlab_status parlab_cuda_matmul(cudaStream_t stream, int64_t m, int64_t n, int64_t k,
                                  const double *a, int64_t lda, const double *b, int64_t ldb,
                                  double *c, int64_t ldc, const parlab_options *options);
 
-/* parlab_gemm(). The workspace has a copy of each transposed operand; and, for an alpha other than
- * 1, of one operand in any case. */
+/* parlab_gemm(). Likewise. */
 parlab_status parlab_cuda_gemm(cudaStream_t stream, parlab_transpose a_form,
                                parlab_transpose b_form, int64_t m, int64_t n, int64_t k,
                                double alpha, const double *a, int64_t lda, const double *b,
                                int64_t ldb, double beta, double *c, int64_t ldc,
                                const parlab_options *options);
+
+/* parlab_mpm() and parlab_mpm3d(). They wait for the stream, so they cannot be captured in a graph.
+ * `model` and `stop` are in main memory. */
+parlab_status parlab_cuda_mpm(cudaStream_t stream, float *particles, int64_t count,
+                              const parlab_mpm_model *model, int64_t steps, parlab_mpm_stop *stop,
+                              const parlab_options *options);
+parlab_status parlab_cuda_mpm3d(cudaStream_t stream, float *particles, int64_t count,
+                                const parlab_mpm_model *model, int64_t steps, parlab_mpm_stop *stop,
+                                const parlab_options *options);
 
 /* Frees the workspaces that calls have kept. It waits for the current device; wait for your calls
  * on any other first. */

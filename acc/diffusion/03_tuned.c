@@ -66,6 +66,6 @@ VARIANT(acc, diffusion, tuned) = {
     .idea = "gangs of 128 lanes, four cells for a lane, and queued steps",
     .run = run,
     .exact = true,
-    .knobs = {{"width", 1024, 1, 1 << 20, "columns of four cells for each gang"},
+    .knobs = {{"width", 512, 1, 1 << 20, "columns of four cells for each gang"},
               {"async", 1, 0, 1, "0: the host waits for every step"}},
 };

@@ -10,12 +10,21 @@
 /* A CPU learns the branches of a sort that it repeats, so short inputs are many different ones. */
 enum { KEYS_IN_A_RUN = 1 << 14, DIFFERENT_KEYS = 1 << 19, MOST_CALLS = 256 };
 
+static void fill(__typeof__(pl_normal_keys) *make_row, double *keys, int64_t count, uint64_t dice)
+{
+#pragma omp parallel for if (count > WORTH_THREADS)
+    for (int64_t i = 0; i < count; i += CHUNK_CELLS)
+        make_row(&(struct task){.size = {count}, .seed = dice}, 0, (const int64_t[AXES]){i},
+                 min64(CHUNK_CELLS, count - i), keys + i);
+}
+
 /* From 2 to 1,000 centres. A cluster is 1e-3 to 1e-9 times as wide as their span. */
 static void make_clusters(double *keys, int64_t count, uint64_t dice)
 {
     const int64_t centres = any_magnitude(dice, 0, 2, 1000);
     const double width = 1 / (double)any_magnitude(dice, 1, 1e3, 1e9);
-    pl_normal_keys(&(struct task){.seed = dice}, 0, (const int64_t[AXES]){0}, count, keys);
+    fill(pl_normal_keys, keys, count, dice);
+#pragma omp parallel for if (count > WORTH_THREADS)
     for (int64_t i = 0; i < count; i++)
         keys[i] = random_double(~dice, random_bits(dice, 2 + i) % centres) + width * keys[i];
 }
@@ -34,7 +43,8 @@ static void make_timestamps(double *keys, int64_t count, uint64_t dice)
 /* Log-normal, in cents. Half of them end in .99. */
 static void make_prices(double *keys, int64_t count, uint64_t dice)
 {
-    pl_normal_keys(&(struct task){.seed = dice}, 0, (const int64_t[AXES]){0}, count, keys);
+    fill(pl_normal_keys, keys, count, dice);
+#pragma omp parallel for if (count > WORTH_THREADS)
     for (int64_t i = 0; i < count; i++) {
         const double price = exp(3 + keys[i]);
         keys[i] = (random_bits(dice, i) % 2 ? round(100 * price) : 100 * ceil(price) - 1) / 100;
@@ -52,8 +62,7 @@ static bool make_keys(const char *text, double *keys, int64_t count, uint64_t di
     static const struct pl_init inits[] = PL_SORT_INITS;
     for (size_t i = 0; i < sizeof inits / sizeof *inits; i++)
         if (is_of_kind(text, inits[i].name)) {
-            inits[i].make_row(&(struct task){.size = {count}, .seed = dice}, 0,
-                              (const int64_t[AXES]){0}, count, keys);
+            fill(inits[i].make_row, keys, count, dice);
             return true;
         }
     if (is_of_kind(text, "clusters"))

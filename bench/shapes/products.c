@@ -50,6 +50,7 @@ static double *random_matrix(int64_t count, uint64_t dice)
 {
     double *values = host_memory(count * sizeof *values),
            *matrix = device.allocate(count * sizeof *values);
+#pragma omp parallel for if (count > WORTH_THREADS)
     for (int64_t i = 0; i < count; i++)
         values[i] = (double)((int64_t)(random_bits(dice, i) >> 53) - 1024) / 1024;
     device.copy(matrix, values, count * sizeof *values);

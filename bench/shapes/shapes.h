@@ -39,6 +39,7 @@ struct trial {
     void *arrays; /* the subject's own */
 };
 
+enum { WORTH_THREADS = 1 << 22 }; /* numbers of an input; after fewer, idle threads would disturb */
 enum { LONGEST_CASE = 80 };
 
 struct subject {

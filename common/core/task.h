@@ -74,6 +74,9 @@ struct variant {
     /* CUDA: `run` copies to the GPU and back by itself, so the time includes that. Only the scratch
      * is on the GPU. An array has its `host` but no `data`, and a temporary one has neither. */
     bool includes_transfer;
+    /* Matmul, for a method whose error is bounded only in the norm: an element may be off by a
+     * further so many times DBL_EPSILON max|A| max|B|. */
+    double (*norm_error)(const struct task *task);
 };
 
 /* Ends the file BACKEND/PROBLEM/[NN_]NAME.c, which is how the registry finds the descriptor. */

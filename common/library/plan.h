@@ -79,4 +79,14 @@ static inline struct operands gemm_operands(const double *a, int64_t lda, const 
     return (struct operands){GEMM, {a, b, c}, {lda, ldb, ldc}};
 }
 
+/* Of whole matrices. */
+static inline struct product product_in(const parlab_plan *plan, const struct operands *x)
+{
+    const int64_t *size = plan->request.size;
+    return (struct product){
+        size[SIZE_M],         size[SIZE_N],         size[SIZE_K],
+        x->array[MATRIX_A],   x->array[MATRIX_B],   (double *)x->array[MATRIX_C],
+        x->leading[MATRIX_A], x->leading[MATRIX_B], x->leading[MATRIX_C]};
+}
+
 #endif

@@ -50,6 +50,12 @@ static inline bool is_transposed(const struct request *request, int matrix)
     return matrix != MATRIX_C && request->parameter[matrix] == PARLAB_TRANSPOSE;
 }
 
+static inline struct gemm_form form_of(const struct request *request)
+{
+    return (struct gemm_form){request->parameter[ALPHA], request->parameter[BETA],
+                              is_transposed(request, MATRIX_A), is_transposed(request, MATRIX_B)};
+}
+
 /* Checks the request, and gives the task its sizes, parameters and arrays. */
 parlab_status pl_declare_request(struct task *task, const struct request *request);
 

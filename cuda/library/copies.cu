@@ -28,18 +28,3 @@ void pl_queue_box_copy(const task *task, const array *to, const array *from, box
             box_extent(box, X), box_extent(box, Y), count, array_stride(from, Y),
             array_stride(from, Z));
 }
-
-/* A block has 8 columns, so a transposition uses whole 32-byte sectors of what it reads. */
-static __global__ void scale_matrix(scaling s)
-{
-    const int64_t i = blockIdx.x * (int64_t)blockDim.x + threadIdx.x;
-    const int64_t j = block_row() * blockDim.y + threadIdx.y;
-    if (i < s.rows && j < s.columns)
-        scale_element(&s, i, j);
-}
-
-void pl_queue_scaling(const task *task, scaling s)
-{
-    const dim3 block(WARP, THREADS / WARP);
-    scale_matrix<<<blocks_for(block, s.rows, s.columns), block, 0, task_stream(task)>>>(s);
-}

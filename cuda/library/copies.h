@@ -1,9 +1,9 @@
-/* The library's own small kernels. They are queued on the task's stream, and an error waits for
+/* The library's own small kernel. It is queued on the task's stream, and an error waits for
  * cudaGetLastError(). */
 #ifndef PARLAB_CUDA_COPIES_H
 #define PARLAB_CUDA_COPIES_H
 
-#include "library/scaling.h"
+#include "core/task.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,7 +11,6 @@ extern "C" {
 /* Between two whole grids of floats. */
 void pl_queue_box_copy(const struct task *task, const struct array *to, const struct array *from,
                        struct box box);
-void pl_queue_scaling(const struct task *task, struct scaling scaling);
 #ifdef __cplusplus
 }
 #endif

@@ -2,10 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "errors.h"
 #include "library/copies.h"
-#include "library/gemm_by_copies.h"
+#include "library/plan.h"
 #include "library/pool.h"
+#include "library/status.h"
+#include "matmul/tuned.h"
 #include "parlab_cuda.h"
 #include "problems/sort/sort.h"
 #include "problems/stencil/on_gpu.h"
@@ -22,35 +23,6 @@ struct gpu_plan {
     int device;
 };
 
-/* Clears the error of a call of ours. The shared library has a CUDA runtime of its own, so there
- * nobody else could. */
-static parlab_status collect_error(void)
-{
-    const cudaError_t error = cudaGetLastError();
-    if (error == cudaErrorMemoryAllocation)
-        return PARLAB_NO_MEMORY;
-    if (built_for_another_gpu(error))
-        return PARLAB_UNAVAILABLE;
-    return error ? PARLAB_BACKEND_ERROR : PARLAB_OK;
-}
-
-static parlab_status find_device(int *device)
-{
-    if (cudaGetDevice(device))
-        return PARLAB_UNAVAILABLE;
-    /* An error that the caller has not collected is theirs to see, and would pass for ours. */
-    return cudaPeekAtLastError() ? PARLAB_BACKEND_ERROR : PARLAB_OK;
-}
-
-/* A kernel that touched ordinary host memory would ruin the caller's whole context. */
-static parlab_status check_pointer(const void *memory)
-{
-    struct cudaPointerAttributes about;
-    if (cudaPointerGetAttributes(&about, memory))
-        return collect_error();
-    return about.type == cudaMemoryTypeUnregistered ? PARLAB_INVALID_ARGUMENT : PARLAB_OK;
-}
-
 /* Whether the plan can run now, on these arrays. */
 static parlab_status check_gpu(const struct gpu_plan *plan, const struct operands *operands)
 {
@@ -64,20 +36,13 @@ static parlab_status check_gpu(const struct gpu_plan *plan, const struct operand
             status = check_pointer(operands->array[i]);
     if (status == PARLAB_OK && plan->base.callers_memory)
         status = check_pointer(plan->base.callers_memory);
-
-    /* The host decides when a tolerance is met, and a graph cannot ask it. */
-    enum cudaStreamCaptureStatus capturing = cudaStreamCaptureStatusNone;
-    if (status == PARLAB_OK && operands->operation == JACOBI && task->parameter[TOLERANCE] > 0 &&
-        cudaStreamIsCapturing(task->stream, &capturing))
-        return collect_error();
-    return capturing ? PARLAB_INVALID_ARGUMENT : status;
+    if (status == PARLAB_OK && operands->operation == JACOBI && task->parameter[TOLERANCE] > 0)
+        status = refuse_capture(task->stream); /* the host decides when a tolerance is met */
+    return status;
 }
 
-static parlab_status execute(parlab_plan *plan, const struct operands *operands)
+static parlab_status queue(parlab_plan *plan, const struct operands *operands)
 {
-    parlab_status status = pl_accept_operands(plan, operands);
-    if (status || (!plan->idle && (status = check_gpu((struct gpu_plan *)plan, operands))))
-        return status;
     if (is_stencil(&plan->request)) {
         pl_run_stencil(plan, operands);
     } else if (!plan->idle && operands->operation == SORT) {
@@ -85,9 +50,17 @@ static parlab_status execute(parlab_plan *plan, const struct operands *operands)
         plan->task.array[KEYS].data = (void *)operands->array[0];
         plan->variant->run(&plan->task);
     } else if (!plan->idle) {
-        pl_run_gemm_by_copies(plan, operands, pl_queue_scaling);
+        pl_queue_gemm(&plan->task, product_in(plan, operands), form_of(&plan->request));
     }
     return plan->idle ? PARLAB_OK : collect_error();
+}
+
+static parlab_status execute(parlab_plan *plan, const struct operands *operands)
+{
+    parlab_status status = pl_accept_operands(plan, operands);
+    if (status || (!plan->idle && (status = check_gpu((struct gpu_plan *)plan, operands))))
+        return status;
+    return queue(plan, operands);
 }
 
 static parlab_status allocate(void **memory, size_t bytes)
@@ -127,8 +100,6 @@ static parlab_status open_plan(struct gpu_plan *plan, cudaStream_t stream,
     if (status || (status = pl_open_plan(&plan->base, &gpu, request, settings)))
         return status;
     task->stream = stream;
-    if (request->operation == GEMM)
-        pl_declare_gemm_copies(&plan->base);
     if (request->operation == JACOBI && request->parameter[TOLERANCE] > 0) {
         task->array[CHANGE] = array_whole(FLOAT32, 1, (const int64_t[AXES]){1, 1, 1});
         task->array[CHANGE].temporary = true;
@@ -165,7 +136,7 @@ static parlab_status call(cudaStream_t stream, struct request request, struct op
     if (pl_borrow_workspace(plan.device, stream, plan.base.bytes, &workspace))
         return collect_error();
     pl_place_plan(&plan.base, workspace);
-    status = execute(&plan.base, &operands);
+    status = queue(&plan.base, &operands);
     const parlab_status returned =
         pl_return_workspace(plan.device, stream, workspace) ? collect_error() : PARLAB_OK;
     return status ? status : returned;

@@ -5,8 +5,14 @@
 
 #include <cuda_runtime_api.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 cudaError_t pl_borrow_workspace(int device, cudaStream_t stream, size_t bytes, void **memory);
 /* Once the work that uses it is queued. A GPU without that allocator is waited for. */
 cudaError_t pl_return_workspace(int device, cudaStream_t stream, void *memory);
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -38,15 +38,19 @@ static __global__ __launch_bounds__(SIDE *SIDE) void multiply_registers(product 
                 p.c[i + r * SIDE + (j + c * SIDE) * p.ldc] += sum[c][r];
 }
 
-void pl_launch_register_tiles(task *task)
+void pl_launch_register_tiles(const product &p, cudaStream_t stream)
 {
-    const product p = product_of(task);
     const dim3 blocks = blocks_for(dim3(TILE, TILE), p.m, p.n);
-    multiply_registers<<<blocks, dim3(SIDE, SIDE), 0, task_stream(task)>>>(p);
+    multiply_registers<<<blocks, dim3(SIDE, SIDE), 0, stream>>>(p);
+}
+
+static void run(task *task)
+{
+    pl_launch_register_tiles(product_of(task), task_stream(task));
 }
 
 VARIANT(cuda, matmul, registers) = {
     .name = "registers",
     .idea = "each thread keeps 4 x 4 elements of C in registers",
-    .run = pl_launch_register_tiles,
+    .run = run,
 };

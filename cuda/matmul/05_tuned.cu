@@ -7,113 +7,116 @@
  *     global memory  ->  shared memory  ->  registers  ->  tensor cores
  *          copies, stages ahead      loads, one step ahead
  *
- * Two blocks share a multiprocessor, and their tiles of 128 x 64 take half of its registers. Where
- * tiles of 64 x 64 fill the GPU more evenly, those are used. A GPU without these tensor cores, or
- * without the shared memory, runs 04_registers.cu.
- * What limits it: the tensor cores, which it keeps nine tenths busy. */
-#include "pipeline.cuh"
+ * That is for large matrices. Other shapes have other limits, and plan.cuh chooses for each:
+ *
+ *     direct.cuh   Small or skinny products, which wait for memory, skip shared memory.
+ *     vector.cuh   A matrix times a vector needs no tensor cores.
+ *     slices.cuh   A small C with long sums is split along k, to fill the GPU.
+ *
+ * What limits it: on large matrices, the tensor cores, which it keeps nine tenths busy. */
+#include "plan.cuh"
 #include "registers.cuh"
+#include "slices.cuh"
+#include "tuned.h"
 
 namespace
 {
 
-struct Kernel {
-    void (*any)(product), (*paired)(product);
-    int rows, columns, threads, shared_bytes;
-    double speed; /* of a full GPU, against the first kernel's */
-};
-
-template <typename S>
-constexpr Kernel kernel(double speed)
-{
-    return {pl_pipeline<S, double>,
-            pl_pipeline<S, double2>,
-            S::ROWS,
-            S::COLUMNS,
-            S::THREADS,
-            S::STAGES * sizeof(typename S::Stage),
-            speed};
-}
-
-const Kernel kernels[] = {kernel<Shape<4, 4, 2>>(1), kernel<Shape<2, 3, 3>>(0.95)};
-const char *const tile_names[] = {"auto", "large", "small"};
-constexpr int KERNELS = sizeof kernels / sizeof *kernels;
-
-int64_t tiles_of(const Kernel &kernel, const product &p)
-{
-    return ceil_div(p.m, kernel.rows) * ceil_div(p.n, kernel.columns);
-}
-
-/* It is the code that was loaded that counts: a new GPU may be running an old one's PTX. */
-bool can_run(const Kernel &kernel, const product &p)
-{
-    cudaFuncAttributes about;
-    return !cudaFuncGetAttributes(&about, kernel.any) && about.ptxVersion >= 80 &&
-           kernel.shared_bytes <= gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) &&
-           tiles_of(kernel, p) <= MOST_BLOCKS_X;
-}
+enum { KNOB_TILE, KNOB_SLICES };
+constexpr gemm_form PLAIN = {1, 1, false, false};
 
 /* Compute capabilities 8.0, 9.0 and 10.0. Others, such as 8.6 and 8.9, accept the instruction but
- * have hardly any FP64 hardware behind it. */
+ * have hardly any FP64 hardware behind it. And a new GPU may be running an old one's PTX. */
 bool has_fp64_tensor_cores()
 {
+    cudaFuncAttributes about;
     return gpu_attribute(cudaDevAttrComputeCapabilityMinor) == 0 &&
-           gpu_attribute(cudaDevAttrComputeCapabilityMajor) <= 10;
+           gpu_attribute(cudaDevAttrComputeCapabilityMajor) <= 10 &&
+           !cudaFuncGetAttributes(&about, add_slices) && about.ptxVersion >= 80;
 }
 
-/* The one whose busiest multiprocessor finishes first, or null. */
-const Kernel *choose(const task *task, const product &p)
+Demand demand_of(const task *task, int64_t k, bool terms_adjacent)
 {
-    const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount),
-              wanted = task->knob[0];
-    if (!wanted && !has_fp64_tensor_cores())
-        return nullptr;
-    const auto time = [&](const Kernel &kernel) {
-        return ceil_div(tiles_of(kernel, p), multiprocessors) * kernel.rows * kernel.columns /
-               kernel.speed;
-    };
-    const Kernel *best = nullptr;
-    for (int i = 0; i < KERNELS; i++)
-        if ((!wanted || wanted == i + 1) && (!best || time(kernels[i]) < time(*best)) &&
-            can_run(kernels[i], p))
-            best = &kernels[i];
-    return best;
+    return {task->size[SIZE_M],
+            task->size[SIZE_N],
+            k,
+            terms_adjacent,
+            task->knob[KNOB_TILE],
+            task->knob[KNOB_SLICES],
+            gpu_attribute(cudaDevAttrMultiProcessorCount),
+            gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
 }
 
-/* Whether A and B can be copied two elements at a time. */
-bool in_pairs(const product &p)
+/* Enough for matrices in any layout, which matters only with a vector. */
+size_t scratch(const task *task)
 {
-    return (p.m | p.k | p.lda | p.ldb) % 2 == 0 &&
-           ((uintptr_t)p.a | (uintptr_t)p.b) % sizeof(double2) == 0;
+    if (!has_terms(task))
+        return 0;
+    int64_t slices = plan_for(demand_of(task, task->size[SIZE_K], false)).slices;
+    if (task->size[SIZE_M] == 1 || task->size[SIZE_N] == 1)
+        slices = max64(slices, plan_for(demand_of(task, task->size[SIZE_K], true)).slices);
+    return slices > 1 ? slices * task->size[SIZE_M] * task->size[SIZE_N] * sizeof(double) : 0;
+}
+
+bool has_adjacent_terms(const Gemm &g)
+{
+    return (has_few_rows(g.m, g.n) ? g.b.down : g.a.across) == 1;
 }
 
 const char *refuse(const task *task)
 {
-    return !task->knob[0] || choose(task, product_of(task))
+    const Gemm g = gemm_of(product_of(task), PLAIN);
+    return !has_terms(task) || plan_for(demand_of(task, g.k, has_adjacent_terms(g))).kernel
                ? nullptr
-               : "this GPU or this build cannot run that tile";
+               : "this GPU or this shape cannot run that tile";
 }
 
 void run(task *task)
 {
-    const product p = product_of(task);
-    const Kernel *kernel = choose(task, p);
-    if (!kernel) {
-        pl_launch_register_tiles(task);
-        return;
-    }
-    const auto function = in_pairs(p) ? kernel->paired : kernel->any;
-    cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                         kernel->shared_bytes);
-    function<<<tiles_of(*kernel, p), kernel->threads, kernel->shared_bytes, task_stream(task)>>>(p);
+    if (has_terms(task))
+        pl_queue_gemm(task, product_of(task), PLAIN);
 }
 
 } // namespace
+
+void pl_queue_gemm(const task *task, product p, gemm_form form)
+{
+    const cudaStream_t stream = task_stream(task);
+    Gemm whole = gemm_of(p, form);
+    Demand demand = demand_of(task, whole.k, has_adjacent_terms(whole));
+    if (!task->scratch)
+        demand.slices = 1;
+    const Plan plan = plan_for(demand);
+    const Kernel &kernel = *plan.kernel;
+    const bool plain =
+        form.alpha == 1 && form.beta == 1 && !form.a_transposed && !form.b_transposed;
+    if (kernel.shared_bytes && plain && plan.slices == 1 && !demand.kernel &&
+        !has_fp64_tensor_cores()) {
+        pl_launch_register_tiles(p, stream);
+        return;
+    }
+
+    if (plan.transposed)
+        whole = whole.transposed();
+    double *parts = (double *)task->scratch;
+    const Gemm slice = plan.slices > 1 ? into_slices(whole, plan.terms, parts) : whole;
+    const Function function = kernel.function(slice);
+    if (kernel.shared_bytes)
+        cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             kernel.shared_bytes);
+    const int threads = kernel.shared_bytes ? LargeTiles::THREADS : DIRECT_WARPS * WARP;
+    function<<<dim3(plan.blocks, plan.slices), threads, kernel.shared_bytes, stream>>>(slice,
+                                                                                       plan.ways);
+    if (plan.slices > 1)
+        launch_add_slices(whole, parts, plan.slices, stream);
+}
 
 VARIANT(cuda, matmul, tuned) = {
     .name = "tuned",
     .idea = "FP64 tensor cores, fed by a pipeline of asynchronous copies",
     .run = run,
-    .knobs = {{"tile", 0, 0, KERNELS, "of C, for a block", tile_names}},
+    .knobs = {{"tile", 0, 0, KERNELS, "large and small are the pipeline's", tile_names},
+              {"slices", 0, 0, 1024, "the most into which a sum is split; 0 chooses"}},
+    .scratch = scratch,
     .refuse = refuse,
 };

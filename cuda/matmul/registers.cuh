@@ -5,6 +5,6 @@
 #include "launch.cuh"
 #include "problems/matmul/matmul.h"
 
-void pl_launch_register_tiles(task *task);
+void pl_launch_register_tiles(const product &p, cudaStream_t stream);
 
 #endif

@@ -3,8 +3,7 @@
 #define PARLAB_MATMUL_STAGE_CUH
 
 #include "async_copy.cuh"
-#include "launch.cuh"
-#include "mma.cuh"
+#include "gemm.cuh"
 
 /* Which of a tile's rows, terms and columns stand for those of mma.cuh is ours to choose. This
  * choice makes every pair adjacent in memory: rows 2g and 2g + 1; terms 2t and 2t + 1; column
@@ -12,39 +11,9 @@
 
 constexpr int TERMS = 16; /* of the sum, in a stage */
 
-/* A block is 2 x 2 warps, and each has MMAS_M x MMAS_N tiles of the tensor cores' shape. BLOCKS of
- * them share a multiprocessor, so that one computes while another starts, ends or waits. */
-template <int MMAS_M_, int STAGES_, int BLOCKS_>
-struct Shape {
-    static constexpr int MMAS_M = MMAS_M_, MMAS_N = 4, STAGES = STAGES_, BLOCKS = BLOCKS_;
-    static constexpr int THREADS = 4 * WARP;
-    static constexpr int ROWS = 2 * MMAS_M * MMA_ROWS, COLUMNS = 2 * MMAS_N * MMA_COLUMNS;
-
-    struct Stage {
-        double a[TERMS][ROWS], b[COLUMNS][TERMS]; /* column-major, like the matrices */
-    };
-};
-
-/* Eight lanes load at a time: four pairs of terms, for two pairs of A's rows or two of B's columns.
- * To put those in different banks, the elements of each line are shuffled, by an exclusive or with
- * these. Padding the lines would do it too, but misaligns the copies and slows them. */
-struct ShuffleA {
-    static __device__ unsigned of(unsigned term)
-    {
-        return term / 2 % 4 * 4;
-    }
-};
-
-struct ShuffleB {
-    static __device__ unsigned of(unsigned column)
-    {
-        return column / 4 % 2 * 8;
-    }
-};
-
 /* Starts this thread's copies of a window of a matrix, in Units of one element or two. `rows` and
  * `lines` are what is left of the matrix from the window's corner; the rest becomes zeros. */
-template <int THREADS, typename Unit, typename Shuffle, int LINES, int LENGTH>
+template <int THREADS, typename Unit, typename Tile, int LINES, int LENGTH>
 __device__ __forceinline__ void fetch_window(double (&to)[LINES][LENGTH], const double *corner,
                                              int64_t stride, int rows, int lines)
 {
@@ -57,30 +26,73 @@ __device__ __forceinline__ void fetch_window(double (&to)[LINES][LENGTH], const 
     const int ahead = row < rows ? lines - line : 0;
 #pragma unroll
     for (int i = 0; i < LINES; i += STEP, from += STEP * stride) /* shuffles repeat every 8 lines */
-        start_copy_or_zero((Unit *)&to[line + i][row ^ Shuffle::of(line + i % 8)],
+        start_copy_or_zero((Unit *)&to[line + i][row ^ Tile::shuffle(line + i % 8)],
                            (const Unit *)from, i < ahead);
 }
 
-/* What a lane needs for half a stage. */
-template <typename S>
-struct Operands {
-    Fragment a[S::MMAS_M];
-    double2 b[S::MMAS_N];
+/* A tile is stored as its matrix is, so that copies are straight. The lanes that load from it at
+ * one time would then meet in the same banks. So the elements of each line are shuffled, by an
+ * exclusive or. Padding the lines would do it too, but misaligns the copies and slows them.
+ *
+ * load() gives the lane's operand for the tensor cores' tile i or j, from this term on. */
+template <int ROWS, bool TRANSPOSED>
+struct TileOfA {
+    double at[TRANSPOSED ? ROWS : TERMS][TRANSPOSED ? TERMS : ROWS];
 
-    /* The row and the column are the lane's first. */
-    __device__ __forceinline__ void load(const typename S::Stage &stage, int half, int row,
-                                         int column)
+    static __device__ unsigned shuffle(unsigned line)
     {
-        const int own = threadIdx.x % 4 * 2, term = half * MMA_TERMS;
-        const double *in_a = &stage.a[term + own][row ^ ShuffleA::of(own)];
-        const double *in_b = &stage.b[column][own + (term ^ ShuffleB::of(column))];
-#pragma unroll
-        for (int i = 0; i < S::MMAS_M; i++)
-            a[i] = {*(const double2 *)(in_a + i * MMA_ROWS),
-                    *(const double2 *)(in_a + i * MMA_ROWS + S::ROWS)};
-#pragma unroll
-        for (int j = 0; j < S::MMAS_N; j++)
-            b[j] = *(const double2 *)(in_b + j * MMA_COLUMNS * TERMS);
+        return TRANSPOSED ? line / 2 % 2 * 8 : line / 2 % 4 * 4;
+    }
+
+    template <int THREADS, typename Unit>
+    __device__ __forceinline__ void fetch(const Gemm &tile, int64_t l, int terms)
+    {
+        if (TRANSPOSED)
+            fetch_window<THREADS, Unit, TileOfA>(at, tile.a.corner + l, tile.a.down, terms, tile.m);
+        else
+            fetch_window<THREADS, Unit, TileOfA>(at, &tile.a(0, l), tile.a.across, tile.m, terms);
+    }
+
+    __device__ __forceinline__ Fragment load(int row, int term, int i) const
+    {
+        const int own = threadIdx.x % 4 * 2;
+        if (!TRANSPOSED) {
+            const double *first = &at[term + own][row ^ shuffle(own)] + i * MMA_ROWS;
+            return {*(const double2 *)first, *(const double2 *)(first + ROWS)};
+        }
+        /* One at a time: pairs of terms would arrive in the wrong registers. */
+        const volatile double *first = &at[row + i * MMA_ROWS][own + (term ^ shuffle(row))];
+        return {{first[0], first[TERMS]}, {first[1], first[TERMS + 1]}};
+    }
+};
+
+template <int COLUMNS, bool TRANSPOSED>
+struct TileOfB {
+    double at[TRANSPOSED ? TERMS : COLUMNS][TRANSPOSED ? COLUMNS : TERMS];
+
+    static __device__ unsigned shuffle(unsigned line)
+    {
+        return TRANSPOSED ? (line & 2) | (line & 4) * 2 : line / 4 % 2 * 8;
+    }
+
+    template <int THREADS, typename Unit>
+    __device__ __forceinline__ void fetch(const Gemm &tile, int64_t l, int terms)
+    {
+        if (TRANSPOSED)
+            fetch_window<THREADS, Unit, TileOfB>(at, &tile.b(l, 0), tile.b.down, tile.n, terms);
+        else
+            fetch_window<THREADS, Unit, TileOfB>(at, tile.b.corner + l, tile.b.across, terms,
+                                                 tile.n);
+    }
+
+    __device__ __forceinline__ double2 load(int column, int term, int j) const
+    {
+        const int own = threadIdx.x % 4 * 2;
+        if (!TRANSPOSED)
+            return *(const double2 *)&at[column + j * MMA_COLUMNS][own + (term ^ shuffle(column))];
+        const double *first = &at[term + own][column ^ shuffle(own) ^ (j % 2 * MMA_COLUMNS)] +
+                              j / 2 * 2 * MMA_COLUMNS;
+        return {first[0], first[COLUMNS]};
     }
 };
 

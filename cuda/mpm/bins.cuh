@@ -223,10 +223,7 @@ unsigned sort_into_bins(const task *task, const Workspace &w, Particles<GROUP> a
             move_columns<<<blocks, THREADS, 0, stream>>>(w, all, first, back);
     move_ids<<<blocks, THREADS, 0, stream>>>(w, ids_of(task), all.count);
     cudaMemcpyAsync(ids_of(task), w.spare, all.count * sizeof(int64_t), cudaMemcpyDefault, stream);
-    unsigned bins = 1;
-    cudaMemcpyAsync(&bins, w.totals, sizeof bins, cudaMemcpyDefault, stream);
-    cudaStreamSynchronize(stream);
-    return bins;
+    return read_back(task, w.totals, 1u);
 }
 
 /* A particle that has left its bin's tile is a stray. It goes straight to the grid. */

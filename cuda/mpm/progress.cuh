@@ -33,14 +33,24 @@ static inline Progress *begin_run(const task *task)
     return (Progress *)task->scratch;
 }
 
-/* Waits for the GPU. */
+/* Waits for the GPU, and returns a value from its memory. `parlab-cuda occupancy` only records a
+ * variant's launches, so there is then nothing to wait for. */
+template <typename T>
+static inline T read_back(const task *task, const T *on_gpu, T otherwise)
+{
+    cudaStreamCaptureStatus recording = cudaStreamCaptureStatusNone;
+    if (!cudaStreamIsCapturing(task_stream(task), &recording) && !recording) {
+        cudaMemcpyAsync(&otherwise, on_gpu, sizeof(T), cudaMemcpyDefault, task_stream(task));
+        cudaStreamSynchronize(task_stream(task));
+    }
+    return otherwise;
+}
+
+/* After an error, the run counts as halted. */
 static inline Progress progress_so_far(const task *task)
 {
-    Progress progress = {1, 1};
-    cudaMemcpyAsync(&progress, task->scratch, sizeof progress, cudaMemcpyDefault,
-                    task_stream(task));
-    cudaStreamSynchronize(task_stream(task));
-    return progress;
+    return read_back(task, (const Progress *)task->scratch,
+                     Progress{0, cudaPeekAtLastError() != cudaSuccess});
 }
 
 static inline void end_run(task *task)

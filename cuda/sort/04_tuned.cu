@@ -11,11 +11,12 @@
  *
  * The sample is sorted by the same code. A frequent value gets a bucket of its own, which needs no
  * sorting. Nothing is read back to the host, so all the launches are queued at once.
- * What limits it: memory. Each partition reads the keys once just to count them. It then writes
- * them in runs of about 100 bytes, which takes 1.5 times as long as writing one long run. */
+ * What limits it: memory. The second partition reads the keys once just to count them, which the
+ * first avoids (guess.cuh). Both write them in runs of about 100 bytes, which takes 1.5 times as
+ * long as writing one long run. */
 #include "core/memory.h"
 #include "finish.cuh"
-#include "partition.cuh"
+#include "guess.cuh"
 #include "sample.cuh"
 
 namespace
@@ -24,13 +25,18 @@ namespace
 enum { KNOB_BUCKET, KNOB_WAYS, KNOB_SAMPLES };
 
 struct Plan {
-    int levels, ways, buckets;
+    int levels, ways, buckets, oversampling;
+
+    int64_t samples() const
+    {
+        return (buckets - 1) * (int64_t)oversampling;
+    }
 };
 
 Plan plan_for(const task *task, int64_t count)
 {
     if (count <= finishing::CAPACITY)
-        return {0, 1, 1};
+        return {0, 1, 1, 0};
     const int64_t wanted = ceil_div(count, task->knob[KNOB_BUCKET]) + 1;
     for (int levels = 1;; levels++)
         for (int ways = 2; ways <= task->knob[KNOB_WAYS]; ways++) {
@@ -38,7 +44,8 @@ Plan plan_for(const task *task, int64_t count)
             for (int level = 0; level < levels; level++)
                 buckets *= ways;
             if (buckets >= wanted)
-                return {levels, ways, (int)buckets};
+                return {levels, ways, (int)buckets,
+                        (int)min64(task->knob[KNOB_SAMPLES], count / 2 / buckets)};
         }
 }
 
@@ -50,28 +57,57 @@ struct Workspace {
     double *splitters;
     int64_t *starts;
     unsigned long long *cursors;
+    partitioning::Guess *guess;
 };
 
 Workspace carve_workspace(arena *arena, const task *task)
 {
+    if (key_room(task) <= finishing::CAPACITY)
+        return {};
     /* plan_for() rounds the number of buckets up to a power of `ways`. That never doubles it. */
     const int64_t buckets = 2 * (ceil_div(key_room(task), task->knob[KNOB_BUCKET]) + 1);
-    return {CARVE(arena, double, key_room(task)), CARVE(arena, double, buckets),
-            CARVE(arena, int64_t, buckets + 1), CARVE(arena, unsigned long long, buckets)};
+    return {CARVE(arena, double, partitioning::room_for(key_room(task))),
+            CARVE(arena, double, buckets), CARVE(arena, int64_t, buckets + 1),
+            CARVE(arena, unsigned long long, buckets), CARVE(arena, partitioning::Guess, 1)};
 }
 
-void queue_level(const task *task, const partitioning::Level &level)
+void queue_scatter(const task *task, const partitioning::Level &level)
+{
+    using namespace partitioning;
+    const int shared_bytes =
+        min64(sizeof(SharedStorage), gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
+    cudaFuncSetAttribute(scatter_keys, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+    scatter_keys<<<ceil_div(level.count, level.span), THREADS, shared_bytes, task_stream(task)>>>(
+        level);
+}
+
+void queue_level(const task *task, partitioning::Level level)
 {
     using namespace partitioning;
     const cudaStream_t stream = task_stream(task);
-    const int64_t blocks = ceil_div(level.count, level.span);
-    const int shared_bytes =
-        min64(sizeof(SharedStorage), gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
-    cudaMemsetAsync(level.cursors, 0, level.segments * level.ways * sizeof *level.cursors, stream);
-    count_keys<<<blocks, THREADS, 0, stream>>>(level);
+    if (level.segments > 1)
+        cudaMemsetAsync(level.cursors, 0, level.segments * level.ways * sizeof *level.cursors,
+                        stream);
+    count_keys<<<ceil_div(level.count, level.span), THREADS, 0, stream>>>(level);
     scan_counts<<<level.segments, THREADS, 0, stream>>>(level);
-    cudaFuncSetAttribute(scatter_keys, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
-    scatter_keys<<<blocks, THREADS, shared_bytes, stream>>>(level);
+    level.from = level.copy ? level.copy : level.from;
+    queue_scatter(task, level);
+}
+
+/* The first level without its count. The sorted sample is still in `to`. */
+void queue_guessed_level(const task *task, partitioning::Level level, partitioning::Guess *guess,
+                         int64_t samples)
+{
+    using namespace partitioning;
+    const cudaStream_t stream = task_stream(task);
+    level.room = room_for(level.count);
+    guess_places<<<1, THREADS, 0, stream>>>(level, guess, level.to, samples);
+    queue_scatter(task, level);
+    judge_guess<<<1, THREADS, 0, stream>>>(level, guess);
+    level.wanted = &guess->was_wrong;
+    level.span *=
+        ceil_div(level.count, 1024 * level.span); /* so that few blocks start for nothing */
+    queue_scatter(task, level);
 }
 
 void queue_sort(const task *task, Workspace workspace, double *keys, int64_t count);
@@ -82,32 +118,44 @@ void queue_splitters(const task *task, Workspace workspace, Plan plan, const dou
 {
     constexpr int THREADS = 256;
     const cudaStream_t stream = task_stream(task);
-    const int oversampling = min64(task->knob[KNOB_SAMPLES], count / 2 / plan.buckets);
-    const int64_t samples = (plan.buckets - 1) * (int64_t)oversampling;
-    take_sample<<<ceil_div(samples, THREADS), THREADS, 0, stream>>>(workspace.copy, samples, keys,
-                                                                    count);
-    queue_sort(task,
-               {workspace.copy + samples, workspace.splitters, workspace.starts, workspace.cursors},
-               workspace.copy, samples);
+    double *sample = workspace.copy;
+    take_sample<<<ceil_div(plan.samples(), THREADS), THREADS, 0, stream>>>(sample, plan.samples(),
+                                                                           keys, count);
+    workspace.copy += plan.samples();
+    queue_sort(task, workspace, sample, plan.samples());
     choose_splitters<<<ceil_div(plan.buckets, THREADS), THREADS, 0, stream>>>(
-        workspace.splitters, plan.buckets, workspace.copy, oversampling);
+        workspace.splitters, plan.buckets, sample, plan.oversampling, workspace.cursors);
 }
 
 /* The last level must write to `keys`. A bucket of equal keys is then already in its final place,
- * and finish.cuh can skip it. */
+ * and finish.cuh can skip it. So an odd number of levels begins with a copy. */
 void queue_partitions(const task *task, Workspace workspace, Plan plan, double *keys, int64_t count)
 {
     double *buffer[] = {keys, workspace.copy};
-    if (plan.levels % 2)
-        cudaMemcpyAsync(workspace.copy, keys, count * sizeof *keys, cudaMemcpyDefault,
-                        task_stream(task));
     /* A block loads its splitters once for several tiles, if that leaves enough blocks. */
     const int64_t tiles = ceil_div(count, partitioning::TILE);
     const int64_t span = partitioning::TILE * max64(1, min64(4, tiles / 2048));
-    for (int left = plan.levels, segments = 1; left > 0; left--, segments *= plan.ways)
-        queue_level(task, {buffer[left % 2], buffer[1 - left % 2], count, span, plan.ways, segments,
-                           plan.buckets / segments, workspace.splitters, workspace.starts,
-                           workspace.cursors});
+    const bool guesses = plan.levels % 2 == 0;
+    for (int done = 0, segments = 1; done < plan.levels; done++, segments *= plan.ways) {
+        const int left = plan.levels - done;
+        partitioning::Level level = {done ? buffer[left % 2] : keys,
+                                     buffer[1 - left % 2],
+                                     count,
+                                     span,
+                                     plan.ways,
+                                     segments,
+                                     plan.buckets / segments,
+                                     workspace.splitters,
+                                     workspace.starts,
+                                     workspace.cursors,
+                                     count};
+        level.copy = done == 0 && !guesses ? workspace.copy : nullptr;
+        level.gaps = done == 1 && guesses ? workspace.guess->gaps : nullptr;
+        if (done == 0 && guesses)
+            queue_guessed_level(task, level, workspace.guess, plan.samples());
+        else
+            queue_level(task, level);
+    }
 }
 
 void queue_sort(const task *task, Workspace workspace, double *keys, int64_t count)
@@ -117,10 +165,12 @@ void queue_sort(const task *task, Workspace workspace, double *keys, int64_t cou
         queue_splitters(task, workspace, plan, keys, count);
         queue_partitions(task, workspace, plan, keys, count);
     }
-    finishing::
-        sort_buckets<<<max64(1, plan.buckets - 1), finishing::THREADS, 0, task_stream(task)>>>(
-            {keys, workspace.copy, count, workspace.splitters,
-             plan.levels ? workspace.starts : nullptr});
+    constexpr int FEW = 1024;
+    const auto finish =
+        plan.buckets <= FEW ? finishing::sort_buckets<true> : finishing::sort_buckets<false>;
+    finish<<<max64(1, plan.buckets - 1), finishing::THREADS, 0, task_stream(task)>>>(
+        {keys, workspace.copy, count, workspace.splitters,
+         plan.levels ? workspace.starts : nullptr});
 }
 
 void run(task *task)

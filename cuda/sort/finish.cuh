@@ -42,7 +42,38 @@ struct BinMap {
     {
         return __double2loint(fma(key - lower, scale, 0x1p52));
     }
+
+    __device__ bool is_usable() const
+    {
+        return scale > 0 && scale < INFINITY;
+    }
 };
+
+static __device__ BinMap map_between(double lower, double upper)
+{
+    return {lower, (BINS - 1) / (upper - lower)};
+}
+
+/* For a bucket that lacks a splitter at either end. */
+static __device__ __forceinline__ BinMap map_of_keys(Key *shared, const double *keys, int count)
+{
+    Key least = LAST_KEY, greatest = 0;
+#pragma unroll 1
+    for (int i = threadIdx.x; i < count; i += THREADS)
+        least = min(least, ordered(keys[i])), greatest = max(greatest, ordered(keys[i]));
+    for (int apart = WARP / 2; apart > 0; apart /= 2) {
+        least = min(least, __shfl_xor_sync(~0u, least, apart));
+        greatest = max(greatest, __shfl_xor_sync(~0u, greatest, apart));
+    }
+    if (threadIdx.x % WARP == 0)
+        shared[threadIdx.x] = least, shared[threadIdx.x + 1] = greatest;
+    __syncthreads();
+#pragma unroll 2
+    for (int i = 0; i < THREADS; i += WARP)
+        least = min(least, shared[i]), greatest = max(greatest, shared[i + 1]);
+    __syncthreads();
+    return map_between(value_of(least), value_of(greatest));
+}
 
 /* A prefix sum. Each bin then holds its start in the high bits, and its count in the low bits. */
 static __device__ __forceinline__ void scan_bins(SharedStorage &shared)
@@ -131,7 +162,10 @@ struct Buckets {
     const int64_t *starts;
 };
 
-static __global__ __launch_bounds__(THREADS, BLOCKS_PER_SM) void sort_buckets(Buckets all)
+/* With FEW buckets, the slowest decides the time. It then pays to find the range of the first and
+ * the last, although that takes more registers. */
+template <bool FEW>
+static __global__ __launch_bounds__(THREADS, FEW ? 2 : BLOCKS_PER_SM) void sort_buckets(Buckets all)
 {
     __shared__ SharedStorage shared;
     int64_t count = all.count;
@@ -144,9 +178,11 @@ static __global__ __launch_bounds__(THREADS, BLOCKS_PER_SM) void sort_buckets(Bu
         if (lower == INFINITY || upper == nextafter(lower, (double)INFINITY))
             return;
         all.keys += first, all.buffer += first;
-        map = {lower, (BINS - 1) / (upper - lower)};
+        map = map_between(lower, upper);
     }
-    if (count <= CAPACITY && map.scale > 0 && map.scale < INFINITY) {
+    if (FEW && count <= CAPACITY && !map.is_usable())
+        map = map_of_keys(shared.ordered, all.keys, count);
+    if (count <= CAPACITY && map.is_usable()) {
         scatter_to_bins(shared, all.keys, count, map);
         if (sort_within_bins(shared, all.keys, count, map))
             return;

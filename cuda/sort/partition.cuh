@@ -11,11 +11,11 @@
 namespace partitioning
 {
 
-/* GPUs before compute capability 7 give a block only 48 KiB of shared memory. */
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+/* GPUs before compute capability 8 may give a block only 48 KiB of shared memory. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 constexpr int KEYS_PER_THREAD = 4;
 #else
-constexpr int KEYS_PER_THREAD = 8;
+constexpr int KEYS_PER_THREAD = 10;
 #endif
 constexpr int THREADS = 512, TILE = THREADS * KEYS_PER_THREAD;
 static_assert(THREADS == MOST_WAYS + 1, "each way has a thread of its own");
@@ -32,6 +32,12 @@ struct Level {
     int64_t *starts;
     /* One for each way of each segment: first its count, and later its next output position. */
     unsigned long long *cursors;
+    int64_t room; /* in `to`. Wrong guesses (guess.cuh) must not lead outside it */
+
+    /* The rest is optional. */
+    double *copy;        /* count_keys also copies the keys to here */
+    const int64_t *gaps; /* how much later than its start each segment is in `from` */
+    const int *wanted;   /* scatter_keys does nothing if this is 0 */
 };
 
 /* Returns the last segment that starts at or before `position`. This is like a binary search, but
@@ -66,11 +72,11 @@ __device__ __forceinline__ void for_each_piece(const Level &level, Classifier &c
 }
 
 /* Loads the tile that starts at `first`, and returns how many keys it has. */
-static __device__ __forceinline__ int load_tile(const Level &level, int64_t first, int64_t end,
-                                                double (&keys)[KEYS_PER_THREAD])
+static __device__ __forceinline__ int load_tile(const Level &level, int segment, int64_t first,
+                                                int64_t end, double (&keys)[KEYS_PER_THREAD])
 {
     const int count = max((int64_t)0, min(end - first, (int64_t)TILE));
-    const double *from = level.from + first + threadIdx.x;
+    const double *from = level.from + (level.gaps ? level.gaps[segment] : 0) + first + threadIdx.x;
 #pragma unroll
     for (int i = 0; i < KEYS_PER_THREAD; i++)
         keys[i] = i < keys_in_thread<THREADS>(count) ? from[i * THREADS] : 0;
@@ -87,7 +93,11 @@ static __global__ __launch_bounds__(THREADS, 2) void count_keys(Level level)
         for (; first < end; first += TILE) {
             double keys[KEYS_PER_THREAD];
             unsigned slot[KEYS_PER_THREAD];
-            const int mine = keys_in_thread<THREADS>(load_tile(level, first, end, keys));
+            const int mine = keys_in_thread<THREADS>(load_tile(level, segment, first, end, keys));
+#pragma unroll
+            for (int i = 0; i < KEYS_PER_THREAD; i++)
+                if (level.copy && i < mine)
+                    level.copy[first + threadIdx.x + i * THREADS] = keys[i];
             classifier.classify(map, level.ways, keys, slot);
 #pragma unroll
             for (int i = 0; i < KEYS_PER_THREAD; i++)
@@ -101,18 +111,26 @@ static __global__ __launch_bounds__(THREADS, 2) void count_keys(Level level)
     });
 }
 
-/* Turns the counts into output positions, with a block for each segment. */
-static __global__ __launch_bounds__(THREADS) void scan_counts(Level level)
+/* Turns the counts into output positions, with a block for each segment and a thread for each way.
+ */
+static __device__ int64_t place_ways(const Level &level, unsigned long long count)
 {
     __shared__ unsigned long long warp_totals[WARP];
     const int way = threadIdx.x, index = blockIdx.x * level.ways + way;
     const bool first_level = level.segments == 1;
     const int64_t start = (first_level ? 0 : level.starts[blockIdx.x * level.stride]) +
-                          exclusive_scan(way < level.ways ? level.cursors[index] : 0, warp_totals);
+                          exclusive_scan(count, warp_totals);
     if (way < level.ways)
         level.cursors[index] = start;
     if (first_level ? way <= level.ways : way > 0 && way < level.ways)
         level.starts[index * (level.stride / level.ways)] = start;
+    return start;
+}
+
+static __global__ __launch_bounds__(THREADS) void scan_counts(Level level)
+{
+    const int way = threadIdx.x;
+    place_ways(level, way < level.ways ? level.cursors[blockIdx.x * level.ways + way] : 0);
 }
 
 struct SharedStorage {
@@ -130,12 +148,14 @@ static __global__ __launch_bounds__(THREADS, 2) void scatter_keys(Level level)
 {
     extern __shared__ double dynamic_shared[];
     SharedStorage &shared = *(SharedStorage *)dynamic_shared;
+    if (level.wanted && !*level.wanted)
+        return;
     const int way = threadIdx.x, own = padded(way);
     shared.counts[own] = 0;
     for_each_piece(
         level, shared.classifier, [&](int segment, int64_t first, int64_t end, CellMap map) {
             double keys[KEYS_PER_THREAD];
-            for (int count = load_tile(level, first, end, keys); count > 0;) {
+            for (int count = load_tile(level, segment, first, end, keys); count > 0;) {
                 const int mine = keys_in_thread<THREADS>(count);
                 unsigned slot[KEYS_PER_THREAD];
                 shared.classifier.classify(map, level.ways, keys, slot);
@@ -157,9 +177,9 @@ static __global__ __launch_bounds__(THREADS, 2) void scatter_keys(Level level)
                         shared.slot[at] = slot[i] >> RANK_BITS;
                     }
                 /* The next tile loads while this one is stored. */
-                count = load_tile(level, first += TILE, end, keys);
+                count = load_tile(level, segment, first += TILE, end, keys);
                 if (run)
-                    shared.shift[own] = position - offset;
+                    shared.shift[own] = min(position, level.room - run) - offset;
                 __syncthreads();
                 double *to = level.to + threadIdx.x;
 #pragma unroll

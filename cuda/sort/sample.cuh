@@ -17,11 +17,14 @@ static __global__ void take_sample(double *sample, int64_t samples, const double
 
 /* Takes every `oversampling`-th key of the sorted sample as a splitter. If that key is in a run of
  * equal keys, the splitter moves to the nearer end of the run. A run that contains two or more
- * splitters then has one at each end, so its value gets a bucket of its own. */
+ * splitters then has one at each end, so its value gets a bucket of its own. It also clears the
+ * first level's counts, which saves a launch. */
 static __global__ void choose_splitters(double *splitters, int buckets, const double *sample,
-                                        int oversampling)
+                                        int oversampling, unsigned long long *counts)
 {
     const int64_t b = blockIdx.x * (int64_t)blockDim.x + threadIdx.x;
+    if (b < buckets)
+        counts[b] = 0;
     if (b == 0) {
         splitters[0] = -INFINITY;
         splitters[buckets - 1] = NAN;

@@ -84,27 +84,6 @@ static void sort_shares(struct mpi_plan *plan, double *keys)
     fp_leave(&callers_mode);
 }
 
-/* In square tiles, so that a transposition uses all of each cache line that it fetches. */
-static void scale(const struct task *task, struct scaling s)
-{
-    const int64_t shape[AXES] = {64, 64, 1};
-    const struct box matrix = {.hi = {s.rows, s.columns, 1}};
-    const int64_t tiles = box_tiles(matrix, shape);
-    (void)task;
-#pragma omp parallel num_threads(task->threads) if (box_volume(matrix) > CHUNK_CELLS)
-    {
-        const fenv_t callers_mode = fp_enter();
-#pragma omp for schedule(static)
-        for (int64_t t = 0; t < tiles; t++) {
-            const struct box tile = box_tile(matrix, shape, t);
-            for (int64_t j = tile.lo[Y]; j < tile.hi[Y]; j++)
-                for (int64_t i = tile.lo[X]; i < tile.hi[X]; i++)
-                    scale_element(&s, i, j);
-        }
-        fp_leave(&callers_mode);
-    }
-}
-
 void pl_run_on_ranks(struct mpi_plan *plan, const struct operands *operands)
 {
     if (is_stencil(&plan->base.request))
@@ -112,5 +91,5 @@ void pl_run_on_ranks(struct mpi_plan *plan, const struct operands *operands)
     else if (!plan->base.idle && operands->operation == SORT)
         sort_shares(plan, (double *)operands->array[0]);
     else if (!plan->base.idle)
-        pl_run_gemm_by_copies(&plan->base, operands, scale);
+        pl_run_gemm_by_copies(&plan->base, operands);
 }

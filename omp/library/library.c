@@ -35,18 +35,6 @@ static void placed(parlab_plan *plan)
         *gemm_of(plan) = pl_gemm_plan(task, product_of(task), &(struct arena){task->scratch});
 }
 
-static void multiply_matrices(parlab_plan *plan, const struct operands *x)
-{
-    const struct request *r = &plan->request;
-    const struct product product = {
-        r->size[SIZE_M],      r->size[SIZE_N],      r->size[SIZE_K],
-        x->array[MATRIX_A],   x->array[MATRIX_B],   (double *)x->array[MATRIX_C],
-        x->leading[MATRIX_A], x->leading[MATRIX_B], x->leading[MATRIX_C]};
-    pl_gemm_general(gemm_of(plan), product,
-                    (struct gemm_form){r->parameter[ALPHA], r->parameter[BETA],
-                                       is_transposed(r, MATRIX_A), is_transposed(r, MATRIX_B)});
-}
-
 static void sort_keys(parlab_plan *plan, double *keys)
 {
     struct task *task = &plan->task;
@@ -75,7 +63,7 @@ static void run(void *context)
     else if (!plan->idle && operands->operation == SORT)
         sort_keys(plan, (double *)operands->array[0]);
     else if (!plan->idle)
-        multiply_matrices(plan, operands);
+        pl_gemm_general(gemm_of(plan), product_in(plan, operands), form_of(&plan->request));
 }
 
 static parlab_status execute(parlab_plan *plan, const struct operands *operands)

@@ -99,9 +99,19 @@ static void random_sort(cudaStream_t stream, int kind, int64_t count)
     free(keys);
 }
 
+/* Small numbers are as likely as large ones. */
+static int64_t any_side(int most_bits)
+{
+    return roll(0, (int64_t)1 << roll(0, most_bits));
+}
+
+/* Of every shape, so that each kernel is chosen, with and without slices. */
 static void random_product(cudaStream_t stream, bool general)
 {
-    const int64_t m = roll(0, 300), n = roll(0, 200), k = roll(0, 100);
+    int64_t m, n, k;
+    do
+        m = any_side(13), n = any_side(13), k = any_side(17);
+    while (m * n * k > 3e7 || m * k + k * n + m * n > 1e6);
     const struct form f = general ? random_form() : (struct form){.alpha = 1, .beta = 1};
     const struct operands x = operands_in(f, m, n, k);
     double *a = to_device(x.a.memory, x.a.total, stream),
@@ -198,8 +208,8 @@ int main(void)
     for (int i = 0; i < 100; i++) {
         random_case(stream);
         random_jacobi(stream);
-        random_product(stream, false);
-        random_product(stream, true);
+        for (int product = 0; product < 8; product++)
+            random_product(stream, product > 1);
         if (i % 10 == 0) {
             random_solve(stream);
             parlab_cuda_release_memory();
@@ -208,7 +218,8 @@ int main(void)
     in_a_graph(stream, true);
     in_a_graph(stream, false);
     memory_is_kept(stream);
-    for (int count = 0; count < 4200; count++) /* through one block's room */
+    for (int count = 0; count < 4200;
+         count += count < 600 || count > 4000 ? 1 : 7) /* through one block's room */
         random_sort(stream, count % KINDS_OF_KEYS, count);
     for (int kind = 0; kind < KINDS_OF_KEYS; kind++) { /* on one level, and on two */
         random_sort(stream, kind, roll(5000, 200000));

@@ -29,12 +29,6 @@ struct gemm {
     void *context;
 };
 
-/* C = alpha op(A) op(B) + beta C, where op() may transpose. */
-struct gemm_form {
-    double alpha, beta;
-    bool a_transposed, b_transposed;
-};
-
 /* Plans for products up to this size, in any form, and takes its memory from the arena. A result's
  * bits depend on neither the threads nor `largest`. */
 struct gemm pl_gemm_plan(const struct task *task, struct product largest, struct arena *arena);

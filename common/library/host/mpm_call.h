@@ -1,25 +1,11 @@
-/* What the libraries' calls for mpm and mpm3d share. A variant reorders its particles, so it works
- * on a copy. The caller's are replaced only at the end. */
+/* What the CPU libraries' calls for mpm and mpm3d share. A variant reorders its particles, so it
+ * works on a copy. The caller's are replaced only at the end. */
 #ifndef PARLAB_MPM_CALL_H
 #define PARLAB_MPM_CALL_H
 
 #include "core/team.h"
-#include "library/options.h"
+#include "library/mpm_request.h"
 
-/* The arguments, as the caller gave them. */
-struct mpm_call {
-    const struct variant *variant;
-    int dims;
-    float *particles;
-    int64_t count;
-    const parlab_mpm_model *model;
-    int64_t steps;
-    parlab_mpm_stop *stop;
-    const parlab_options *options;
-};
-
-/* Checks the call, and fills in a one-worker task that has no particles yet. */
-parlab_status pl_mpm_task(struct task *task, const struct mpm_call *call, int default_threads);
 /* Copies the caller's particles, which are those from `first` on, out of `all`. Release the task's
  * two arrays afterwards, whatever the status. */
 parlab_status pl_mpm_load(struct task *task, const struct mpm_call *call, int64_t first,

@@ -45,6 +45,32 @@ static void compare(struct checker *c)
         }
 }
 
+static double largest_magnitude(struct checker *c, int matrix)
+{
+    const int axis = matrix == MATRIX_A ? X : Y;
+    const int64_t *size = c->instance->task.size;
+    const double *panel = matrix == MATRIX_A ? c->a : c->b;
+    const struct box own = c->tally.result.own;
+    double largest = 0;
+    c->tile = own;
+    for (int64_t first = own.lo[axis]; first < own.hi[axis]; first += TILE) {
+        c->tile.lo[axis] = first, c->tile.hi[axis] = min64(first + TILE, own.hi[axis]);
+        for (int64_t l = 0; l < size[SIZE_K]; l += PANEL)
+            for (int64_t i = load_panel(c, matrix, l) * box_extent(c->tile, axis); i-- > 0;)
+                largest = fabs(panel[i]) > largest ? fabs(panel[i]) : largest;
+    }
+    return team_max(c->instance->team, largest);
+}
+
+static double norm_error(struct checker *c)
+{
+    if (!c->instance->variant->norm_error)
+        return 0;
+    const double a = largest_magnitude(c, MATRIX_A), b = largest_magnitude(c, MATRIX_B);
+    return c->instance->variant->norm_error(&c->instance->task) *
+           (DBL_EPSILON * a * b + DBL_TRUE_MIN);
+}
+
 /* Returns whether any tile was only put to Freivalds's test. */
 static bool check_tiles(struct checker *c)
 {
@@ -111,6 +137,7 @@ int pl_matmul_check(struct instance *instance, struct verdict *verdict)
     bool sampled = false;
     if (arena.memory) {
         carve_buffers(&c, &arena);
+        c.norm_error = norm_error(&c);
         sampled = check_tiles(&c);
     } else {
         c.status = fail(FAILED, "out of memory for the check");

@@ -21,6 +21,7 @@ struct checker {
     struct box tile;
     double *a, *b; /* a panel of the tile's rows of A and of its columns of B, densely packed */
     struct sums wanted;
+    double norm_error; /* what the variant's method may add to any element's error */
     int status;
 };
 
@@ -28,7 +29,8 @@ struct checker {
  * to `size`. */
 static inline double rounding_bound(const struct checker *c, double size)
 {
-    return (double)(c->instance->task.size[SIZE_K] + 1) * (DBL_EPSILON * size + DBL_TRUE_MIN);
+    return (double)(c->instance->task.size[SIZE_K] + 1) * (DBL_EPSILON * size + DBL_TRUE_MIN) +
+           c->norm_error;
 }
 
 /* Loads the panel that starts at term l, and returns how many terms it has. */

@@ -91,10 +91,14 @@ bool pl_passes_freivalds(struct checker *c)
 
     /* With random signs, the columns' honest errors largely cancel. That allows a tolerance of a
      * few elements' bounds, instead of the sum of them all. */
+    double mean_x = 0;
+    for (int64_t j = 0; j < t.n; j++)
+        mean_x += fabs(t.x[j]) / (double)t.n;
     bool passes = true;
     for (int64_t i = 0; i < t.m; i++)
         passes &= within(t.cx[0][i] - t.abx[0][i],
-                         4 * (double)(t.k + 64) * DBL_EPSILON * t.abx[1][i] / (double)t.n);
+                         4 * (double)(t.k + 64) * DBL_EPSILON * t.abx[1][i] / (double)t.n +
+                             c->norm_error * mean_x);
     for (const struct small *s = t.small; s < t.small + t.small_count; s++)
         passes &= within(element(c, s->i, s->j) - s->value, rounding_bound(c, s->size));
     return passes;

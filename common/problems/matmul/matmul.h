@@ -15,6 +15,12 @@ struct product {
     int64_t lda, ldb, ldc;
 };
 
+/* The libraries' general form: C = alpha op(A) op(B) + beta C, where op() may transpose. */
+struct gemm_form {
+    double alpha, beta;
+    bool a_transposed, b_transposed;
+};
+
 /* The product of what this worker holds: all of it, except under MPI. */
 static inline struct product product_of(const struct task *task)
 {

@@ -65,12 +65,12 @@ static inline void count_step(struct task *task)
 }
 
 /* Lamé's moduli. */
-static inline double mpm_mu(const double *parameter)
+HOST_AND_DEVICE static inline double mpm_mu(const double *parameter)
 {
     return parameter[YOUNG] / (2 * (1 + parameter[POISSON]));
 }
 
-static inline double mpm_lambda(const double *parameter)
+HOST_AND_DEVICE static inline double mpm_lambda(const double *parameter)
 {
     return 2 * mpm_mu(parameter) * parameter[POISSON] / (1 - 2 * parameter[POISSON]);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/instance.h"
 #include "core/memory.h"
 #include "io/terminal.h"
 
@@ -86,6 +87,13 @@ static bool try_size(struct survey *survey, const struct entry *entry, struct ta
                      cudaStream_t stream)
 {
     const struct variant *variant = entry->variant;
+    if (entry->problem->hooks->settle) {
+        struct instance instance = {
+            .problem = entry->problem, .task = task, .init = entry->problem->inits};
+        if (entry->problem->hooks->settle(&instance))
+            return true;
+        task = instance.task;
+    }
     if (pl_declare_fields(entry->problem, &task) || (variant->refuse && variant->refuse(&task)))
         return true;
     struct arena arena = {.measuring = true};

@@ -1,5 +1,40 @@
 #include "library/gemm_by_copies.h"
 
+#include "core/fpmode.h"
+
+/* to = factor * from, for column-major matrices that may be the same one. */
+struct scaling {
+    int64_t rows, columns;
+    double factor, *to;
+    int64_t leading;
+    const double *from;
+    int64_t row_stride, column_stride; /* of `from`; exchanging them transposes it */
+};
+
+/* In square tiles, so that a transposition uses all of each cache line that it fetches. As in the
+ * BLAS, a factor of 0 reads nothing, so it also clears a NaN. */
+static void scale(const struct task *task, struct scaling s)
+{
+    const int64_t shape[AXES] = {64, 64, 1};
+    const struct box matrix = {.hi = {s.rows, s.columns, 1}};
+    const int64_t tiles = box_tiles(matrix, shape);
+    (void)task;
+#pragma omp parallel num_threads(task->threads) if (box_volume(matrix) > CHUNK_CELLS)
+    {
+        const fenv_t callers_mode = fp_enter();
+#pragma omp for schedule(static)
+        for (int64_t t = 0; t < tiles; t++) {
+            const struct box tile = box_tile(matrix, shape, t);
+            for (int64_t j = tile.lo[Y]; j < tile.hi[Y]; j++)
+                for (int64_t i = tile.lo[X]; i < tile.hi[X]; i++)
+                    s.to[i + j * s.leading] =
+                        s.factor == 0 ? 0
+                                      : s.factor * s.from[i * s.row_stride + j * s.column_stride];
+        }
+        fp_leave(&callers_mode);
+    }
+}
+
 static bool adds_a_product(const struct task *task)
 {
     return has_terms(task) && task->parameter[ALPHA] != 0;
@@ -28,8 +63,7 @@ void pl_declare_gemm_copies(parlab_plan *plan)
             (is_transposed(&plan->request, i) || factor_of(&plan->request, i) != 1);
 }
 
-void pl_run_gemm_by_copies(parlab_plan *plan, const struct operands *operands,
-                           void (*scale)(const struct task *task, struct scaling scaling))
+void pl_run_gemm_by_copies(parlab_plan *plan, const struct operands *operands)
 {
     struct task *task = &plan->task;
     for (int i = 0; i < MATRICES; i++) {

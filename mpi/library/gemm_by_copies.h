@@ -5,11 +5,9 @@
 #define PARLAB_LIBRARY_GEMM_BY_COPIES_H
 
 #include "library/plan.h"
-#include "library/scaling.h"
 
 /* Before the plan is measured: makes temporary arrays of the operands that need a copy. */
 void pl_declare_gemm_copies(parlab_plan *plan);
-void pl_run_gemm_by_copies(parlab_plan *plan, const struct operands *operands,
-                           void (*scale)(const struct task *task, struct scaling scaling));
+void pl_run_gemm_by_copies(parlab_plan *plan, const struct operands *operands);
 
 #endif

@@ -1,0 +1,3 @@
+/* cuda/library/mpm.cu, in three dimensions. */
+#define DIMS 3
+#include "mpm.cu"

@@ -1,0 +1,184 @@
+/* Which kernel 05_tuned.cu runs, and how its work is divided. It estimates the time of each
+ * choice, and takes the shortest. A poor estimate costs only speed. */
+#ifndef PARLAB_MATMUL_PLAN_CUH
+#define PARLAB_MATMUL_PLAN_CUH
+
+#include <initializer_list>
+
+#include "pipeline.cuh"
+#include "vector.cuh"
+
+namespace
+{
+
+using Function = void (*)(Gemm, int);
+
+/* Microseconds on an H100, fitted to the times of 1,500 random products. A turn is one round of a
+ * kernel's loop. */
+struct Costs {
+    float block_alone, turn_alone; /* where nothing hides their latency */
+    float block, turn;             /* on a busy multiprocessor */
+    float memory;                  /* over the time of a copy */
+};
+
+struct Kernel {
+    Function (*function)(const Gemm &);
+    int rows, columns, terms; /* of a tile, and of a turn */
+    int resident;             /* blocks on a multiprocessor */
+    int shared_bytes;         /* 0 unless it is the pipeline */
+    Costs costs;
+};
+
+/* Whether all three matrices can be moved two elements at a time. */
+bool in_pairs(const Gemm &g)
+{
+    const int64_t of_a = g.a.down == 1 ? g.m | g.a.across : g.k | g.a.down;
+    const int64_t of_b = g.b.down == 1 ? g.k | g.b.across : g.n | g.b.down;
+    const uintptr_t corners = (uintptr_t)g.a.corner | (uintptr_t)g.b.corner | (uintptr_t)g.c.corner;
+    return (of_a | of_b | g.m | g.c.across) % 2 == 0 && corners % sizeof(double2) == 0;
+}
+
+template <typename S, typename Unit>
+Function for_layout(const Gemm &g)
+{
+    if (g.a.down == 1)
+        return g.b.down == 1 ? multiply_in_stages<S, Unit, false, false>
+                             : multiply_in_stages<S, Unit, false, true>;
+    return g.b.down == 1 ? multiply_in_stages<S, Unit, true, false>
+                         : multiply_in_stages<S, Unit, true, true>;
+}
+
+template <typename S>
+constexpr Kernel pipeline(Costs costs)
+{
+    return {[](const Gemm &g) {
+                return in_pairs(g) ? for_layout<S, double2>(g) : for_layout<S, double>(g);
+            },
+            S::ROWS,
+            S::COLUMNS,
+            TERMS,
+            S::BLOCKS,
+            S::SHARED_BYTES,
+            costs};
+}
+
+template <int M, int N, int STEPS, int BLOCKS>
+constexpr Kernel direct(Costs costs)
+{
+    return {[](const Gemm &) -> Function { return multiply_directly<M, N, STEPS, BLOCKS>; },
+            M *MMA_ROWS,
+            N *MMA_COLUMNS,
+            STEPS *MMA_TERMS,
+            BLOCKS,
+            0,
+            costs};
+}
+
+template <int ROWS, int STEPS, int BLOCKS>
+constexpr Kernel vector(Costs costs)
+{
+    return {[](const Gemm &) -> Function { return multiply_vector<ROWS, STEPS, BLOCKS>; },
+            ROWS,
+            1,
+            STEPS *WARP,
+            BLOCKS,
+            0,
+            costs};
+}
+
+const char *const tile_names[] = {"auto",  "large", "small", "32x32",
+                                  "32x16", "32x8",  "16x8",  "vector"};
+const Kernel kernels[] = {
+    pipeline<LargeTiles>({3.29f, 0.527f, 3.21f, 0.589f, 1.77f}),
+    pipeline<SmallTiles>({3.09f, 0.422f, 0.717f, 0.302f, 1.21f}),
+    direct<2, 4, 1, 2>({4.88f, 0.503f, 0.952f, 0.702f, 1.15f}),
+    direct<2, 2, 1, 3>({2.06f, 0.384f, 0.755f, 0.423f, 1.15f}),
+    direct<2, 1, 1, 4>({1.84f, 0.296f, 0.357f, 0.387f, 1.13f}),
+    direct<1, 1, 4, 3>({1.38f, 0.752f, 0.196f, 0.699f, 1.11f}),
+    vector<2, 4, 4>({1.2f, 0.6f, 0.2f, 0.3f, 1.f}),
+};
+constexpr int KERNELS = sizeof kernels / sizeof *kernels;
+
+struct Plan {
+    const Kernel *kernel; /* null if none can run */
+    bool transposed;      /* it computes C' = B' A' */
+    int ways;
+    int64_t blocks, slices, terms; /* blocks and terms of one slice */
+    float time;
+};
+
+/* What a plan is for. A kernel or a number of slices that is 0 may be chosen. */
+struct Demand {
+    int64_t m, n, k;
+    bool terms_adjacent; /* in memory, in the matrix that a vector multiplies */
+    int kernel, slices;
+    int multiprocessors, shared_bytes;
+};
+
+/* The narrow tiles have few columns. So a product that has few rows is transposed for them. */
+bool has_few_rows(int64_t m, int64_t n)
+{
+    return m < n && m <= MMA_COLUMNS;
+}
+
+/* The three limits are latency, throughput and memory. Near a tie, each adds something. */
+float estimate(const Plan &plan, const Demand &d)
+{
+    constexpr float BYTES_A_MICROSECOND = 3e6f, SECOND_KERNEL = 7, SLICE_ELEMENT = 6e-6f;
+    const Kernel &kernel = *plan.kernel;
+    const Costs &costs = kernel.costs;
+    const float m = d.m, n = d.n, k = d.k;
+    const float turns = ceilf((float)plan.terms / (kernel.terms * plan.ways));
+    const float blocks = ceilf((float)plan.blocks * plan.slices / d.multiprocessors);
+    const float limits[] = {
+        ceilf(blocks / kernel.resident) * (costs.block_alone + turns * costs.turn_alone),
+        blocks * (costs.block + turns * costs.turn),
+        costs.memory * sizeof(double) * (m * k + k * n + 2 * m * n) / BYTES_A_MICROSECOND};
+    double sum = 0;
+    for (const double limit : limits)
+        sum += limit * limit * limit * limit;
+    return sqrt(sqrt(sum)) +
+           (plan.slices > 1 ? SECOND_KERNEL + SLICE_ELEMENT * plan.slices * m * n : 0);
+}
+
+void consider(Plan *best, const Kernel &kernel, const Demand &d)
+{
+    Plan plan = {&kernel, !kernel.shared_bytes && has_few_rows(d.m, d.n), 1};
+    const int64_t m = plan.transposed ? d.n : d.m, n = plan.transposed ? d.m : d.n;
+    if (kernel.shared_bytes > d.shared_bytes ||
+        (kernel.columns == 1 && (n > 1 || !d.terms_adjacent)))
+        return;
+
+    const int64_t tiles = ceil_div(m, kernel.rows) * ceil_div(n, kernel.columns);
+    const int64_t wave = d.multiprocessors * kernel.resident;
+    while (!kernel.shared_bytes && plan.ways < DIRECT_WARPS &&
+           2 * tiles * plan.ways < wave * DIRECT_WARPS && d.k > kernel.terms * plan.ways)
+        plan.ways *= 2;
+    plan.blocks = kernel.shared_bytes ? tiles : ceil_div(tiles * plan.ways, DIRECT_WARPS);
+    if (tiles > MOST_BLOCKS_X / DIRECT_WARPS)
+        return;
+
+    for (const int64_t blocks : {(int64_t)0, (int64_t)d.multiprocessors, wave, 2 * wave}) {
+        const int64_t slices = d.slices ? d.slices : max64(1, blocks / plan.blocks);
+        plan.terms = slices > 1 ? round_up(ceil_div(d.k, slices), kernel.terms * plan.ways) : d.k;
+        plan.slices = plan.terms < d.k ? ceil_div(d.k, plan.terms) : 1;
+        plan.time = estimate(plan, d);
+        if (!best->kernel || plan.time < best->time)
+            *best = plan;
+        if (d.k <= 4 * kernel.terms * plan.ways) /* too short to be worth slicing */
+            break;
+    }
+}
+
+Plan plan_for(const Demand &d)
+{
+    Plan best = {};
+    for (int i = 0; i < KERNELS; i++)
+        if (!d.kernel || d.kernel == i + 1)
+            consider(&best, kernels[i], d);
+    return best;
+}
+
+} // namespace
+
+#endif
