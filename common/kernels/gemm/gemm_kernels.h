@@ -35,8 +35,9 @@ SIMD_TARGET static ALWAYS_INLINE void store(double *to, vec v, int64_t count)
 }
 
 #include "kernels/gemm/gemm_dots.h"
+#include "kernels/gemm/gemm_outer.h"
 #include "kernels/gemm/gemm_pack.h"
 #include "kernels/gemm/gemm_tile.h"
 
 const struct gemm_kernels SIMD_NAME(pl_gemm_kernels) = {
-    LANES, ROWS, COLUMNS, pack_a, pack_b, multiply_tiles, multiply_dots};
+    LANES, ROWS, COLUMNS, pack_a, pack_b, multiply_tiles, multiply_dots, multiply_outer};

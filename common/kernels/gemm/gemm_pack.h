@@ -45,6 +45,7 @@ SIMD_TARGET static ALWAYS_INLINE void transpose_square(double *to, int64_t width
 SIMD_TARGET static ALWAYS_INLINE void pack_by_transposing(double *packed, struct factor x,
                                                           int64_t lines, int64_t k, int64_t width)
 {
+    enum { LINES_AHEAD = 64 };
     for (int64_t first = 0; first < lines; first += width)
         for (int64_t i = 0; i < width && first + i < lines; i += LANES) {
             const int64_t room = width % LANES ? min64(LANES, width - i) : LANES;
@@ -52,6 +53,10 @@ SIMD_TARGET static ALWAYS_INLINE void pack_by_transposing(double *packed, struct
             const double *from = x.at + (first + i) * x.line;
             double *to = packed + first * k + i;
             int64_t l = 0;
+            /* Short lines lie close together, and are used up too quickly to hide memory's latency.
+             */
+            for (int64_t ahead = 0; x.line <= 2L * LINE && ahead < LANES * x.line; ahead += LINE)
+                __builtin_prefetch(from + LINES_AHEAD * x.line + ahead);
             for (; l + LANES <= k; l += LANES)
                 transpose_square(to + l * width, width, room, from + l, x.line, count, LANES);
             if (l < k)

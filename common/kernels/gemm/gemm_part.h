@@ -22,6 +22,7 @@ struct gemm_part {
     double *c;
     int64_t ldc;
     double alpha, beta;
+    int64_t a_ahead, c_ahead; /* if not 0, each tile prefetches what is so much further on */
 };
 
 /* A stride that is never taken counts as 1, which lets more kernels read the factor in place. */
@@ -67,6 +68,8 @@ struct gemm_kernels {
     void (*multiply_tiles)(const struct gemm_part *part);
     /* Vectors run along the sum, so both factors must have term == 1. */
     void (*multiply_dots)(const struct gemm_part *part);
+    /* For k == 1 and a.line == 1. It gives the same bits as the tiles. */
+    void (*multiply_outer)(const struct gemm_part *part);
 };
 extern const struct gemm_kernels ISA_NAMES(pl_gemm_kernels);
 
@@ -91,7 +94,7 @@ static inline double gemm_cost(int64_t rows, int64_t columns, int64_t terms)
     return m * n * k + 8 * (m * k + k * n + 2 * m * n);
 }
 
-enum { WORTH_A_THREAD = 1 << 18 }; /* the cost at which a thread saves more time than it takes */
+enum { WORTH_A_THREAD = 1 << 19 }; /* the cost at which a thread saves more time than it takes */
 
 /* Not empty, and not worth a second thread. The tiniest are recognised with no arithmetic. */
 static inline bool is_small_product(int64_t m, int64_t n, int64_t k)

@@ -6,83 +6,14 @@
  * decide where C is cut, and that is always between tiles. */
 #include "core/fpmode.h"
 #include "core/threads.h"
-#include "kernels/gemm/gemm_part.h"
+#include "kernels/gemm/gemm_method.h"
 
 enum {
-    IN_L1 = 1 << 12, /* elements that stay in that cache, beside what streams through it */
-    IN_L2 = 1 << 15,
-    FEW_COLUMNS = 32,  /* of C: too few to repay a copy of A */
-    MOST_STREAMS = 32, /* through memory, that the hardware prefetches at once */
-    LOW_BLOCK = 48,    /* rows: whole tiles on any ISA */
-    MOST_TERMS = 1024,
     MOST_SLICES = 64,
     SHORTEST_SLICE = 512,
     MOST_PARTIAL_SUMS = 1 << 19,
     TERMS_PER_LINE = 4, /* in a slice, at least, for each row or column of C */
 };
-
-/* How a thread goes through its share. A piece of C stays in cache while its sum is added up,
- * `terms` at a time. The kernel gets a block of rows and a strip of columns of that piece. */
-struct method {
-    bool dots, copy_a, copy_b;
-    int64_t piece_rows, piece_columns, terms, block_rows, strip_columns;
-};
-
-/* Tiles waste lanes if C has few rows, and need a transposed A to be packed. Dot products do
- * neither, but each ends with a sum across lanes, and a factor's terms must be adjacent. */
-static ALWAYS_INLINE bool suits_dots(const struct gemm_kernels *kernels, const struct gemm_part *p)
-{
-    if (p->a.term == 1 && p->a.line != 1 && p->n <= kernels->columns)
-        return p->k >= 8 * p->n && (p->b.term == 1 || p->m > 2 * p->n);
-    return p->m <= kernels->lanes / 2 && p->k >= 16 * p->m && p->b.term == 1 &&
-           (p->a.term == 1 || p->n > 3 * p->m);
-}
-
-static struct method choose_method(const struct gemm *plan, const struct gemm_part *p)
-{
-    const int64_t m = p->m, n = p->n, k = p->k, tile_rows = plan->kernels->rows;
-    const int64_t full_block = plan->rows * plan->terms;
-    struct method how = {false, p->a.line != 1, false, m, n, k, m, n};
-
-    if (suits_dots(plan->kernels, p)) {
-        how.dots = true, how.copy_a = p->a.term != 1, how.copy_b = p->b.term != 1;
-        if (min64(m, n) * k > min64(IN_L2, full_block))
-            how.terms = min64(IN_L2, full_block) / min64(m, n);
-        return how;
-    }
-    if (!how.copy_a && m * k <= IN_L1 && n * (k + m) <= IN_L2)
-        return how;
-
-    if (!how.copy_a && n <= FEW_COLUMNS) {
-        /* A is read once. Follow a few of its columns at a time, as the prefetcher can. */
-        if (m > 4 * tile_rows) {
-            how.terms =
-                even_pieces(k, n <= plan->kernels->columns ? MOST_STREAMS / 4 : MOST_STREAMS, 1);
-            how.piece_rows = round_up(IN_L2 / n, STRIP);
-            how.block_rows = n <= plan->kernels->columns ? m : LOW_BLOCK;
-        } else {
-            how.terms = even_pieces(k, IN_L2 / (m + n), 1);
-        }
-        return how;
-    }
-
-    /* A block of A is packed, and B streams past it. A low block may have more terms, and a short
-     * one more rows. But a transposed B has a stream for each term. */
-    how.copy_a = true;
-    const int64_t lowest = round_up(min64(m, plan->rows), tile_rows);
-    int64_t most_terms = min64(full_block / lowest, MOST_TERMS);
-    if (p->b.term != 1 && n > STRIP && n * k > IN_L2) {
-        most_terms = min64(most_terms, MOST_STREAMS);
-        if (k > most_terms)
-            how.piece_columns = round_up(IN_L2 / lowest + 1, STRIP);
-    }
-    how.terms = even_pieces(k, most_terms, 1);
-    if (round_up(m, tile_rows) * how.terms > full_block)
-        how.piece_rows = even_pieces(m, full_block / how.terms / tile_rows * tile_rows, tile_rows);
-    if (m > tile_rows && n * (how.terms + min64(m, how.piece_rows)) > IN_L2)
-        how.strip_columns = round_up(IN_L2 / (how.terms + min64(m, how.piece_rows)) + 1, 24);
-    return how;
-}
 
 /* Copies a factor of a few lines so that its terms are adjacent. */
 static void make_terms_adjacent(struct factor *x, int64_t lines, int64_t k, double *copy)
@@ -106,6 +37,10 @@ static void multiply_piece(const struct gemm *plan, const struct method *how, st
         plan->kernels->multiply_dots(p);
         return;
     }
+    if (how->outer) {
+        plan->kernels->multiply_outer(p);
+        return;
+    }
     if (how->copy_a)
         plan->kernels->pack_a(p, block);
     for (int64_t i = 0; i < p->m; i += how->block_rows)
@@ -126,6 +61,7 @@ static void multiply_share(const struct gemm *plan, const struct method *how,
             for (int64_t l = 0; l < share->k; l += how->terms) {
                 struct gemm_part piece =
                     sub_part(share, i, how->piece_rows, j, how->piece_columns, l, how->terms);
+                piece.a_ahead = how->a_ahead, piece.c_ahead = l == 0 ? how->c_ahead : 0;
                 multiply_piece(plan, how, &piece, thread);
             }
 }
@@ -152,7 +88,9 @@ void pl_gemm_small(enum isa isa, struct gemm_part *p)
     const struct gemm_kernels *kernels = kernels_of(isa);
     const fenv_t callers_mode = fp_enter();
     const bool dots = suits_dots(kernels, p);
-    if (!dots && p->a.line == 1)
+    if (suits_outer(kernels, p))
+        kernels->multiply_outer(p);
+    else if (!dots && p->a.line == 1)
         kernels->multiply_tiles(p);
     else if (dots && p->a.term == 1 && p->b.term == 1)
         kernels->multiply_dots(p);

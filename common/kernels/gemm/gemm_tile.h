@@ -104,6 +104,14 @@ SIMD_TARGET static ALWAYS_INLINE void strided_tile(const struct gemm_part *p, st
     update_c(p, c, sum, shape);
 }
 
+/* With few terms, a tile mostly waits for C, and the hardware does not foresee its short runs. */
+static ALWAYS_INLINE void prefetch_c(const struct gemm_part *p, struct shape shape, const double *c)
+{
+    UNROLLED (j, shape.columns, COLUMNS)
+        for (int64_t i = 0; i < shape.vectors * (int64_t)LANES; i += LINE)
+            __builtin_prefetch(c + i + j * p->ldc, 1, 3);
+}
+
 /* Rows `top` to `bottom - 1` and columns `left` to `right - 1`, in tiles of one shape. */
 SIMD_TARGET static ALWAYS_INLINE void strided_tiles(const struct gemm_part *p, struct shape shape,
                                                     int64_t top, int64_t bottom, int64_t left,
@@ -115,6 +123,11 @@ SIMD_TARGET static ALWAYS_INLINE void strided_tiles(const struct gemm_part *p, s
             /* Meanwhile fetch a part of what comes next from the factor that is in memory. */
             const double *upcoming =
                 p->a.packed ? b + (COLUMNS + turn % COLUMNS) * p->b.line : a + p->m + j % ROWS;
+            if (p->c_ahead)
+                prefetch_c(p, shape, p->c + i + j * p->ldc + p->c_ahead);
+            for (int64_t l = 0; p->a_ahead && j == 0 && l < p->k; l++)
+                UNROLLED (line, ROWS / LINE, VECTORS)
+                    __builtin_prefetch(a + l * p->a.term + p->a_ahead + line * LINE);
             strided_tile(p, shape, a, b, p->c + i + j * p->ldc, upcoming,
                          p->a.packed ? p->b.term : p->a.term);
         }
