@@ -6,7 +6,7 @@
 #include "core/memory.h"
 #include "core/threads.h"
 #include "kernels/gemm/gemm.h"
-#include "kernels/stencil/tiling.h"
+#include "kernels/stencil/diffusion_tiling.h"
 #include "library/after_fork.h"
 #include "library/host/host.h"
 #include "library/small_calls.h"
@@ -74,8 +74,25 @@ static parlab_status execute(parlab_plan *plan, const struct operands *operands)
                : pl_run_with_threads(run, &(struct execution){plan, operands}, plan->task.threads);
 }
 
+/* After an odd number of passes the result would be in the workspace, and would have to be copied
+ * back. So one pass then works in place, which costs a little more than the usual kind. */
+static void diffuse_and_return(struct task *task)
+{
+    if (ceil_div(task->steps, task->knob[KNOB_DEPTH]) % 2) {
+        struct tiling first =
+            pl_diffusion_tiling(task, pass_depth(task->steps, task->knob[KNOB_DEPTH]));
+        first.in_place = true;
+        pl_run_tiles(task, &first);
+        task->steps -= first.depth;
+    }
+    pl_omp_diffusion_tuned.run(task);
+}
+
+static const struct variant diffusion = {
+    .run = diffuse_and_return, .knobs = DIFFUSION_TILE_KNOBS, .scratch = pl_diffusion_scratch};
+
 static const struct platform cpu = {
-    {&pl_omp_diffusion_tuned, &pl_omp_jacobi_tuned, &pl_omp_sort_tuned, &pl_omp_matmul_tuned},
+    {&diffusion, &pl_omp_jacobi_tuned, &pl_omp_sort_tuned, &pl_omp_matmul_tuned},
     execute,
     pl_host_allocate,
     pl_release,
@@ -83,8 +100,8 @@ static const struct platform cpu = {
     largest_change,
     placed};
 
-/* After an odd number of passes the result is in the workspace, and must be copied back. A further
- * pass moves as many bytes as that copy, but it makes all the passes shallower, and so cheaper. */
+/* Jacobi's columns are mostly rim, so it takes a further pass instead. That moves as many bytes as
+ * copying back, but it makes all the passes shallower, and so cheaper. */
 static void make_passes_even(struct task *task)
 {
     const int64_t passes = ceil_div(task->steps, task->knob[KNOB_DEPTH]);
@@ -96,7 +113,7 @@ static parlab_status open_plan(parlab_plan *plan, const struct request *request,
                                struct settings settings)
 {
     const parlab_status status = pl_open_plan(plan, &cpu, request, settings);
-    if (status == PARLAB_OK && is_stencil(request) && request->parameter[TOLERANCE] == 0)
+    if (status == PARLAB_OK && request->operation == JACOBI && request->parameter[TOLERANCE] == 0)
         make_passes_even(&plan->task);
     return status ? status : pl_measure_plan(plan);
 }

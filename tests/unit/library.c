@@ -64,7 +64,8 @@ static bool mode_is_hostile(void)
 
 static void random_case(bool hostile)
 {
-    const int64_t nx = roll(1, roll(0, 1) ? 60 : 1700), ny = roll(1, 70), steps = roll(0, 70);
+    const int64_t nx = roll(1, roll(0, 1) ? 60 : 1700), ny = roll(1, roll(0, 3) ? 70 : 400),
+                  steps = roll(0, 70);
     CASE("%dx%d, %d steps", (int)nx, (int)ny, (int)steps);
     set_mode(false);
     float *wanted = random_cells(nx * ny, hostile ? 1e-38f : 1), *memory = copy_of(wanted, nx * ny);

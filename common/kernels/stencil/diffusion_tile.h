@@ -80,11 +80,27 @@ SIMD_TARGET static void read_row(const struct strip *strip, vec *row, int64_t y)
     fold(row, strip->n, cells, box_extent(strip->cone, X), strip->spare);
 }
 
+static void write_cells(const struct strip *strip, const struct array *grid, int64_t y,
+                        int64_t first, int64_t end)
+{
+    memcpy(array_at(grid, first, y, 0), strip->spare + first - strip->cone.lo[X],
+           (end - first) * sizeof(float));
+}
+
 SIMD_TARGET static void write_row(const struct strip *strip, const vec *row, int64_t y)
 {
-    const struct box box = strip->tile->box;
-    unfold(array_at(strip->tile->out, box.lo[X], y, 0), box.lo[X] - strip->cone.lo[X],
-           box_extent(box, X), row, strip->n, strip->spare);
+    const struct tile *tile = strip->tile;
+    const struct box box = tile->box, core = tile->core;
+    unfold(strip->spare, row, strip->n);
+    if (y < core.lo[Y] || y >= core.hi[Y]) {
+        write_cells(strip, tile->out, y, box.lo[X], box.hi[X]);
+        return;
+    }
+    prefetch_cells(tile->out, box.lo[X], core.lo[X], y + BATCH, 0);
+    prefetch_cells(tile->out, core.hi[X], box.hi[X], y + BATCH, 0);
+    write_cells(strip, tile->out, y, box.lo[X], core.lo[X]);
+    write_cells(strip, tile->in, y, core.lo[X], core.hi[X]);
+    write_cells(strip, tile->out, y, core.hi[X], box.hi[X]);
 }
 
 /* Computes rows y to y + BATCH - 1 of a level. The fixed ring is computed like any other cell and
@@ -121,7 +137,8 @@ static const float *upcoming_row(const struct strip *strip, int64_t y, int level
         return array_at(tile->in, strip->cone.lo[X], min64(y + BATCH + turn, strip->cone.hi[Y] - 1),
                         0);
     const int64_t row = max64(tile->box.lo[Y], y - tile->depth + turn);
-    return array_at(tile->out, tile->box.lo[X], min64(row, tile->box.hi[Y] - 1), 0);
+    return array_at(tile->core.hi[Y] ? tile->in : tile->out, tile->box.lo[X],
+                    min64(row, tile->box.hi[Y] - 1), 0);
 }
 
 static struct strip open_strip(const struct tile *tile)

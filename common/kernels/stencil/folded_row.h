@@ -66,9 +66,8 @@ SIMD_TARGET static inline void fold(vec *row, int64_t n, const float *cells, int
     }
 }
 
-/* Writes out `count` cells of a folded row, starting at its cell `first`. */
-SIMD_TARGET static inline void unfold(float *cells, int64_t first, int64_t count, const vec *row,
-                                      int64_t n, float *spare)
+/* Puts the cells of a folded row in order again. `cells` is aligned, and has room for all. */
+SIMD_TARGET static inline void unfold(float *cells, const vec *row, int64_t n)
 {
     for (int64_t j = 0; j < n; j += LANES) {
         vec v[LANES];
@@ -78,7 +77,6 @@ SIMD_TARGET static inline void unfold(float *cells, int64_t first, int64_t count
         transpose(v);
 #pragma GCC unroll 16
         for (int i = 0; i < LANES; i++)
-            *(vec *)(spare + i * n + j) = v[i];
+            *(vec *)(cells + i * n + j) = v[i];
     }
-    memcpy(cells, spare + first, count * sizeof(float));
 }

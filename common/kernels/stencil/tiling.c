@@ -1,8 +1,44 @@
 #include "kernels/stencil/tiling.h"
 
+#include <string.h>
+
 #include "core/fpmode.h"
 #include "core/threads.h"
 #include "problems/stencil.h"
+
+static struct box core_of(struct box tile, const struct task *task, const struct tiling *tiling)
+{
+    const struct box core = box_grow(tile, task->array[NOW].dims, -tiling->depth);
+    return tiling->in_place && box_volume(core) ? core : (struct box){0};
+}
+
+static void copy_back(const struct task *task, struct box box)
+{
+    enum { AHEAD = 16 };
+    const struct array *now = &task->array[NOW], *next = &task->array[NEXT];
+    FOR_ROWS (box, y, z) {
+        if (y + AHEAD < box.hi[Y]) {
+            prefetch_cells(now, box.lo[X], box.hi[X], y + AHEAD, z);
+            prefetch_cells(next, box.lo[X], box.hi[X], y + AHEAD, z);
+        }
+        memcpy(array_at(now, box.lo[X], y, z), array_at(next, box.lo[X], y, z),
+               box_extent(box, X) * sizeof(float));
+    }
+}
+
+/* Copies the rest of a tile back, a face at a time. */
+static void return_rim(const struct task *task, struct box tile, struct box core)
+{
+    for (int axis = task->array[NOW].dims - 1; axis >= 0 && box_volume(core); axis--) {
+        struct box before = tile, after = tile;
+        before.hi[axis] = tile.lo[axis] = core.lo[axis];
+        after.lo[axis] = tile.hi[axis] = core.hi[axis];
+        copy_back(task, before);
+        copy_back(task, after);
+    }
+    if (!box_volume(core))
+        copy_back(task, tile);
+}
 
 void pl_run_tiles(const struct task *task, const struct tiling *tiling)
 {
@@ -24,7 +60,16 @@ void pl_run_tiles(const struct task *task, const struct tiling *tiling)
 #pragma omp for schedule(dynamic) nowait
         for (int64_t i = 0; i < count; i++) {
             tile.box = box_tile(interior, tiling->shape, i);
+            tile.core = core_of(tile.box, task, tiling);
             tiling->kernel(&tile);
+        }
+        if (tiling->in_place) {
+#pragma omp barrier
+#pragma omp for schedule(dynamic) nowait
+            for (int64_t i = 0; i < count; i++) {
+                const struct box box = box_tile(interior, tiling->shape, i);
+                return_rim(task, box, core_of(box, task, tiling));
+            }
         }
         fp_leave(&callers_mode);
     }

@@ -11,6 +11,7 @@ struct tiling {
     tile_kernel *kernel;
     int depth;
     bool streaming;
+    bool in_place; /* diffusion only: the result ends in NOW, and NEXT holds just the tiles' rims */
     int64_t shape[AXES];
     size_t scratch; /* bytes per thread, in whole cache lines */
 };
@@ -19,7 +20,7 @@ struct tiling {
 typedef struct tiling tiling_rule(const struct task *task, int depth);
 enum { KNOB_DEPTH, KNOB_WIDTH }; /* the first knobs of every variant that uses one */
 
-/* Takes this worker's interior from NOW to NEXT. */
+/* Takes this worker's interior from NOW to NEXT, unless that is done in place. */
 void pl_run_tiles(const struct task *task, const struct tiling *tiling);
 
 /* All of a task's steps, where there are no halos to wait for. */
