@@ -86,8 +86,8 @@ constexpr Kernel vector(Costs costs)
             costs};
 }
 
-const char *const tile_names[] = {"auto",  "large", "small", "32x32",
-                                  "32x16", "32x8",  "16x8",  "vector"};
+const char *const tile_names[] = {"auto",     "large",   "small", "direct32",
+                                  "direct16", "direct8", "long",  "vector"};
 const Kernel kernels[] = {
     pipeline<LargeTiles>({3.29f, 0.527f, 3.21f, 0.589f, 1.77f}),
     pipeline<SmallTiles>({3.09f, 0.422f, 0.717f, 0.302f, 1.21f}),

@@ -167,7 +167,7 @@ __global__ void make_bins(Workspace w)
 /* Thread t of a bin takes its places t, t + 256 and so on. It is dealt particles that are next to
  * each other in the sorted order. So the threads of a warp have different nodes at any time, and
  * their atomics need not wait for each other. */
-__device__ unsigned deal(unsigned rank, unsigned count)
+static __device__ unsigned deal(unsigned rank, unsigned count)
 {
     const unsigned each = count / THREADS, with_more = count % THREADS;
     if (rank < with_more * (each + 1))
@@ -227,7 +227,7 @@ unsigned sort_into_bins(const task *task, const Workspace &w, Particles<GROUP> a
 }
 
 /* A particle that has left its bin's tile is a stray. It goes straight to the grid. */
-__device__ __noinline__ void scatter_stray(model model, Workspace w, particle p)
+static __device__ __noinline__ void scatter_stray(model model, Workspace w, particle p)
 {
     const load load = load_of(&model, &p);
     const shape shape = shape_of(&model, &p);

@@ -30,6 +30,12 @@ static float flushed(const float *cell, int64_t nx)
     return fabsf(value) < FLT_MIN ? 0 : value;
 }
 
+static double ten_million(const struct task *task)
+{
+    (void)task;
+    return 1e7;
+}
+
 static void idle(struct task *task)
 {
     (void)task;
@@ -217,6 +223,8 @@ const struct entry pl_registry[] = {
     WRONG_IN(sort, "unsigned", .run = sort_losing_signs),
     WRONG_IN(matmul, "idle", .run = idle),
     WRONG_IN(matmul, "one-off", .run = matmul_one_off,
+             .knobs = {{"at", 0, 0, INT32_MAX}, {"by", 0, 0, INT32_MAX}}),
+    WRONG_IN(matmul, "normwise", .run = matmul_one_off, .norm_error = ten_million,
              .knobs = {{"at", 0, 0, INT32_MAX}, {"by", 0, 0, INT32_MAX}}),
     WRONG_IN(matmul, "reversed-exact", .run = matmul_in_reverse, .exact = true),
     WRONG_IN(matmul, "reversed", .run = matmul_in_reverse),
