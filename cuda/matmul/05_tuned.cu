@@ -58,9 +58,10 @@ size_t scratch(const task *task)
     return slices > 1 ? slices * task->size[SIZE_M] * task->size[SIZE_N] * sizeof(double) : 0;
 }
 
+/* Whether it is a matrix times a vector, and the terms of a sum are adjacent in that matrix. */
 bool has_adjacent_terms(const Gemm &g)
 {
-    return (has_few_rows(g.m, g.n) ? g.b.down : g.a.across) == 1;
+    return min64(g.m, g.n) == 1 && (has_few_rows(g.m, g.n) ? g.b.down : g.a.across) == 1;
 }
 
 const char *refuse(const task *task)

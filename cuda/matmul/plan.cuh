@@ -3,7 +3,7 @@
 #ifndef PARLAB_MATMUL_PLAN_CUH
 #define PARLAB_MATMUL_PLAN_CUH
 
-#include <initializer_list>
+#include <tuple>
 
 #include "pipeline.cuh"
 #include "vector.cuh"
@@ -13,7 +13,7 @@ namespace
 
 using Function = void (*)(Gemm, int);
 
-/* Microseconds on an H100, fitted to the times of 1,500 random products. A turn is one round of a
+/* Microseconds on an H200, fitted to the times of 1,500 random products. A turn is one round of a
  * kernel's loop. */
 struct Costs {
     float block_alone, turn_alone; /* where nothing hides their latency */
@@ -89,13 +89,13 @@ constexpr Kernel vector(Costs costs)
 const char *const tile_names[] = {"auto",     "large",   "small", "direct32",
                                   "direct16", "direct8", "long",  "vector"};
 const Kernel kernels[] = {
-    pipeline<LargeTiles>({3.29f, 0.527f, 3.21f, 0.589f, 1.77f}),
-    pipeline<SmallTiles>({3.09f, 0.422f, 0.717f, 0.302f, 1.21f}),
-    direct<2, 4, 1, 2>({4.88f, 0.503f, 0.952f, 0.702f, 1.15f}),
-    direct<2, 2, 1, 3>({2.06f, 0.384f, 0.755f, 0.423f, 1.15f}),
-    direct<2, 1, 1, 4>({1.84f, 0.296f, 0.357f, 0.387f, 1.13f}),
-    direct<1, 1, 4, 3>({1.38f, 0.752f, 0.196f, 0.699f, 1.11f}),
-    vector<2, 4, 4>({1.2f, 0.6f, 0.2f, 0.3f, 1.f}),
+    pipeline<LargeTiles>({2.67f, 0.512f, 2.4f, 0.452f, 0.921f}),
+    pipeline<SmallTiles>({2.19f, 0.362f, 1.13f, 0.236f, 0.979f}),
+    direct<2, 4, 1, 2>({2.61f, 0.615f, 1.83f, 0.598f, 0.706f}),
+    direct<2, 2, 1, 3>({2.19f, 0.306f, 0.703f, 0.4f, 0.738f}),
+    direct<2, 1, 1, 4>({1.46f, 0.361f, 0.36f, 0.341f, 0.497f}),
+    direct<1, 1, 4, 3>({1.58f, 0.358f, 0.129f, 0.761f, 0.555f}),
+    vector<1, 8, 4>({1.67f, 0.279f, 0.0552f, 0.206f, 0.565f}),
 };
 constexpr int KERNELS = sizeof kernels / sizeof *kernels;
 
@@ -113,6 +113,11 @@ struct Demand {
     bool terms_adjacent; /* in memory, in the matrix that a vector multiplies */
     int kernel, slices;
     int multiprocessors, shared_bytes;
+
+    auto members() const
+    {
+        return std::tie(m, n, k, terms_adjacent, kernel, slices, multiprocessors, shared_bytes);
+    }
 };
 
 /* The narrow tiles have few columns. So a product that has few rows is transposed for them. */
@@ -124,21 +129,24 @@ bool has_few_rows(int64_t m, int64_t n)
 /* The three limits are latency, throughput and memory. Near a tie, each adds something. */
 float estimate(const Plan &plan, const Demand &d)
 {
-    constexpr float BYTES_A_MICROSECOND = 3e6f, SECOND_KERNEL = 7, SLICE_ELEMENT = 6e-6f;
+    constexpr float BYTES_A_MICROSECOND = 4.3e6f, SECOND_KERNEL = 10, SLICE = 0.009f,
+                    PARTIAL_SUM = 6e-6f;
     const Kernel &kernel = *plan.kernel;
     const Costs &costs = kernel.costs;
     const float m = d.m, n = d.n, k = d.k;
     const float turns = ceilf((float)plan.terms / (kernel.terms * plan.ways));
     const float blocks = ceilf((float)plan.blocks * plan.slices / d.multiprocessors);
+    /* With fewer than two blocks on each multiprocessor, too few loads are under way. */
+    const float busy = fminf(1, (float)plan.blocks * plan.slices / (2 * d.multiprocessors));
     const float limits[] = {
         ceilf(blocks / kernel.resident) * (costs.block_alone + turns * costs.turn_alone),
         blocks * (costs.block + turns * costs.turn),
-        costs.memory * sizeof(double) * (m * k + k * n + 2 * m * n) / BYTES_A_MICROSECOND};
+        costs.memory * sizeof(double) * (m * k + k * n + 2 * m * n) / (busy * BYTES_A_MICROSECOND)};
     double sum = 0;
     for (const double limit : limits)
         sum += limit * limit * limit * limit;
     return sqrt(sqrt(sum)) +
-           (plan.slices > 1 ? SECOND_KERNEL + SLICE_ELEMENT * plan.slices * m * n : 0);
+           (plan.slices > 1 ? SECOND_KERNEL + plan.slices * (SLICE + PARTIAL_SUM * m * n) : 0);
 }
 
 void consider(Plan *best, const Kernel &kernel, const Demand &d)
@@ -170,9 +178,16 @@ void consider(Plan *best, const Kernel &kernel, const Demand &d)
     }
 }
 
+/* A small product is over in microseconds, and a call asks several times. So this remembers. */
 Plan plan_for(const Demand &d)
 {
-    Plan best = {};
+    static thread_local Demand asked[2];
+    static thread_local Plan answers[2];
+    Plan &best = answers[d.terms_adjacent];
+    if (asked[d.terms_adjacent].members() == d.members())
+        return best;
+    asked[d.terms_adjacent] = d;
+    best = {};
     for (int i = 0; i < KERNELS; i++)
         if (!d.kernel || d.kernel == i + 1)
             consider(&best, kernels[i], d);

@@ -111,7 +111,7 @@ static void random_product(cudaStream_t stream, bool general)
     int64_t m, n, k;
     do
         m = any_side(13), n = any_side(13), k = any_side(17);
-    while (m * n * k > 3e7 || m * k + k * n + m * n > 1e6);
+    while (m * n * k > 1 << 25 || m * k + k * n + m * n > 1 << 20);
     const struct form f = general ? random_form() : (struct form){.alpha = 1, .beta = 1};
     const struct operands x = operands_in(f, m, n, k);
     double *a = to_device(x.a.memory, x.a.total, stream),

@@ -55,7 +55,7 @@ static inline struct method choose_method(const struct gemm *plan, const struct 
         return how;
     }
     if (m * n > IN_L3) /* down a high C, or across a low one */
-        how.c_ahead = m > 8 * LOW_BLOCK ? 2 * LOW_BLOCK : p->ldc * max64(16, 8 * LOW_BLOCK / m);
+        how.c_ahead = m > 8L * LOW_BLOCK ? 2L * LOW_BLOCK : p->ldc * max64(16, 8L * LOW_BLOCK / m);
     if (!how.copy_a && m * k <= IN_L1 && n * (k + m) <= IN_L2)
         return how;
 
