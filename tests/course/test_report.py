@@ -37,6 +37,7 @@ WORKED = {
     "O1": (4, 4, ["Serial fraction", "Rate against size", "Roofline", "in FP32", "pragma omp"]),
     "M1": (5, 7, ["Weak scaling", "The message model", "do not divide", "MPI_Irecv"]),
     "G1": (5, 7, ["The shape of a block", "student swap=1", "Launch geometry", "H100"]),
+    "A1": (4, 4, ["tokyo-2026", "student copy=1", "pragma acc data", "H100"]),
     "C0": (2, 2, ["475,712 threads, in 7,433 blocks of 64", "105,472", "H100"]),
 }
 
@@ -57,7 +58,8 @@ def test_the_worked_report(name):
     least, figures, words = WORKED[name]
     shutil.copytree(EXAMPLES / name, "d")
     run("chmod", "-R", "u+w", "d")
-    assert not course("report", name, "--dir", "d").stderr
+    edition = "tokyo-2026" if name == "A1" else "default"
+    assert not course("report", name, "--course", edition, "--dir", "d").stderr
     assert least <= pages("d") <= least + 3
     text = pdf_text("d")
     has(text, "1. The problem", "2. How it was parallelised", "3. Machine and method")
