@@ -3,7 +3,8 @@
  * What changed: we choose the number of gangs, which CUDA calls blocks, and of their vector lanes.
  * The lanes run along x, so their accesses coalesce. A lane computes four cells of a column before
  * it stores any. So it has several loads under way at once, and its cells share some loads and one
- * division. With `async`, the host queues the next step while this one runs.
+ * division. With `async`, the host queues the next step while this one runs. That is off, because
+ * under GCC 12 queueing a step takes longer than waiting for it.
  * What limits it: memory. Each step still reads and writes the whole grid. */
 #include <openacc.h>
 
@@ -63,9 +64,9 @@ static void run(struct task *task)
 
 VARIANT(acc, diffusion, tuned) = {
     .name = "tuned",
-    .idea = "gangs of 128 lanes, four cells for a lane, and queued steps",
+    .idea = "gangs of 128 lanes, and four cells for a lane",
     .run = run,
     .exact = true,
     .knobs = {{"width", 512, 1, 1 << 20, "columns of four cells for each gang"},
-              {"async", 1, 0, 1, "0: the host waits for every step"}},
+              {"async", 0, 0, 1, "1: the host does not wait for each step"}},
 };

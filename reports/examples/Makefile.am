@@ -1,5 +1,5 @@
 # `make worked` renders the worked reports, in work/examples under the build directory.
-WORKED = O1 M1 G1 C0 A1
+WORKED = O1 M1 G1 C0 A1 PG
 EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(wildcard $(WORKED:%=$(srcdir)/reports/examples/%/*)))
 
 .PHONY: worked

@@ -38,6 +38,7 @@ WORKED = {
     "M1": (5, 7, ["Weak scaling", "The message model", "do not divide", "MPI_Irecv"]),
     "G1": (5, 7, ["The shape of a block", "student swap=1", "Launch geometry", "H100"]),
     "A1": (4, 4, ["tokyo-2026", "student copy=1", "pragma acc data", "H100"]),
+    "PG": (4, 4, ["Other inputs", "shuffled", "add_atomically", "H200"]),
     "C0": (2, 2, ["475,712 threads, in 7,433 blocks of 64", "105,472", "H100"]),
 }
 

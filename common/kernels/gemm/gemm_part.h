@@ -94,7 +94,7 @@ static inline double gemm_cost(int64_t rows, int64_t columns, int64_t terms)
     return m * n * k + 8 * (m * k + k * n + 2 * m * n);
 }
 
-enum { WORTH_A_THREAD = 1 << 19 }; /* the cost at which a thread saves more time than it takes */
+enum { WORTH_A_THREAD = 1 << 18 }; /* the cost at which a thread saves more time than it takes */
 
 /* Not empty, and not worth a second thread. The tiniest are recognised with no arithmetic. */
 static inline bool is_small_product(int64_t m, int64_t n, int64_t k)

@@ -123,6 +123,12 @@ struct shares {
     int64_t down, across, slices;
 };
 
+/* Shares that meet within a column pass a cache line of C back and forth. */
+static double cost_of_share(const struct gemm_part *p, int64_t rows, int64_t columns)
+{
+    return gemm_cost(rows < p->m ? rows + LOW_BLOCK : rows, columns, p->k);
+}
+
 /* Of the grids with `wanted` shares, the one whose largest share costs least. */
 static void cut_c(struct shares *s, const struct gemm_kernels *tile, const struct gemm_part *p,
                   int64_t wanted)
@@ -132,7 +138,7 @@ static void cut_c(struct shares *s, const struct gemm_kernels *tile, const struc
             continue;
         const int64_t rows = min64(p->m, round_up(ceil_div(p->m, down), tile->rows));
         const int64_t columns = min64(p->n, round_up(ceil_div(p->n, wanted / down), tile->columns));
-        if (gemm_cost(rows, columns, p->k) < gemm_cost(s->rows, s->columns, p->k))
+        if (cost_of_share(p, rows, columns) < cost_of_share(p, s->rows, s->columns))
             s->rows = rows, s->columns = columns;
     }
     s->down = ceil_div(p->m, s->rows), s->across = ceil_div(p->n, s->columns);
