@@ -144,7 +144,8 @@ SLOWNESSES = {
 STUDENT = ("matmul, shared)", "matmul, student)", '"shared"', '"student"')
 INSIDE = "    if (x > 0 && x < nx - 1 && y > 0 && y < ny - 1)"
 GPU_FAULTS = {
-    "no bounds test": seed("G1", "fault.gpu_read", CELL, " && y < ny - 1", ""),
+    # Its threads both read and write past the end, and either may be reported first.
+    "no bounds test": seed("G1", "fault.gpu_(read|write)", CELL, " && y < ny - 1", ""),
     "missing syncthreads": seed(
         "G2", "fault.gpu_race", "[y][x] =", "__syncthreads(); /* and everyone", "/* and everyone", *STUDENT),
     "wrong mask": seed(

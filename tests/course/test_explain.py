@@ -62,7 +62,7 @@ def explain(planted, *options, **more):
 
 def names_cause(planted):
     """With its line, if the seed has one."""
-    found = [f for f in findings() if f["key"].startswith(planted.cause)]
+    found = [f for f in findings() if re.match(planted.cause, f["key"])]
     assert found, findings()
     if planted.line:
         has(planted.text.split("\n")[int(found[0]["place"].rpartition(":")[2]) - 1], planted.line)
@@ -193,7 +193,7 @@ def test_a_recorded_log_of_compute_sanitizer(name):
         assert error is None
         return
     finding, stack = error
-    assert finding.key == SEEDS[name].cause
+    assert re.fullmatch(SEEDS[name].cause, finding.key)
     has(SEEDS[name].text.split("\n")[int(dict(stack[::-1])["student.cu"]) - 1], SEEDS[name].line)
     lacks(finding.text(Wording("en")) + finding.evidence, "{", "Host Frame")
 
