@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import functools
+import itertools
 import os
 import re
 import resource
@@ -90,9 +91,10 @@ def _stop(child: subprocess.Popen[bytes]) -> None:
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(3)
     for _ in range(100 if known else 0):  # they may fork meanwhile
-        for pid in known:
+        # All stop before any dies: a shell that sees its child die would run its next command.
+        for number, pid in itertools.product((signal.SIGSTOP, signal.SIGKILL), known):
             with contextlib.suppress(OSError):
-                os.kill(pid, signal.SIGKILL)
+                os.kill(pid, number)
         if not (known := set(_process_tree(child.pid))):
             break
     child.wait()

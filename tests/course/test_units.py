@@ -128,7 +128,9 @@ def test_a_run_counts_only_with_all_its_records():
 
 
 def test_a_timed_out_run_leaves_no_process():
-    done = process.run(["sh", "-c", "(sleep 1; touch late) & sleep 100"], 0.2)
+    # Many shells, so that some child is killed before its parent.
+    script = "for i in $(seq 60); do (sleep 1; echo >late) & done; sleep 100"
+    done = process.run(["sh", "-c", script], 0.2)
     time.sleep(1.5)
     assert done.timed_out and not Path("late").exists()
 
