@@ -6,6 +6,7 @@ import functools
 import os
 import shlex
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from . import process
@@ -17,6 +18,8 @@ from .tree import setting
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 SIGNATURES = {"Open MPI": "openmpi", "OpenRTE": "openmpi", "Intel": "intel", "HYDRA": "mpich"}
 HYDRA_HOST_FLAGS = {"-f", "-hostfile", "-machinefile", "-machine", "-hosts", "-host"}
+# Open MPI gives ranks on other nodes only the variables that -x names. These are their prefixes.
+EXPORTED = ("LD_LIBRARY_PATH", "OMP_", "PARLAB_")
 
 
 class Launcher:
@@ -51,8 +54,10 @@ class Launcher:
             return min(ranks, self.resources.nodes)
         return -(-ranks // self._per_node(ranks))
 
-    def command(self, ranks: int, threads: int = 1) -> list[str]:
-        """The ranks are spread evenly over the nodes."""
+    def command(
+        self, ranks: int, threads: int = 1, env: Mapping[str, str] = os.environ
+    ) -> list[str]:
+        """The ranks are spread evenly over the nodes. `env` is what the launcher will run in."""
         have, nodes, per_node = self.resources, self.nodes(ranks), self._per_node(ranks)
         oversubscribed = per_node * threads > have.cpus
         flags = []
@@ -68,7 +73,8 @@ class Launcher:
                 flags += ["-hostfile", have.hostfile]
             if have.nodes > 1:
                 flags += ["-npernode", str(per_node)]
-                flags += ["-x", "LD_LIBRARY_PATH"] if "LD_LIBRARY_PATH" in os.environ else []
+                for name in sorted(env):
+                    flags += ["-x", name] if name.startswith(EXPORTED) else []
         elif self.flavour in ("mpich", "intel"):
             # Under Grid Engine, Intel's mpirun makes a machine file, and then ignores -ppn even
             # beside a list of bare host names. A count after each name still holds.

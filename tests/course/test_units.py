@@ -189,14 +189,16 @@ def test_comments_after_values():
         assert value(kind, line) == line.partition(" = ")[2]
 
 
-def test_launchers(monkeypatch):
+def test_launchers():
     def flags(name, version):
         have = resources.Resources(cpus=4, physical=4, nodes=2, hostfile="H", hosts=("a", "b"))
-        return " ".join(Launcher(have, str(script(name, f"echo '{version}'"))).command(3, 2)[1:])
+        launcher = Launcher(have, str(script(name, f"echo '{version}'")))
+        return " ".join(launcher.command(3, 2, env)[1:])
 
-    monkeypatch.setenv("LD_LIBRARY_PATH", "/lib")
+    env = {"LD_LIBRARY_PATH": "/lib", "OMP_WAIT_POLICY": "passive", "HOME": "/"}
     assert flags("mpirun", "mpirun (Open MPI) 5.0.2") == (
-        "--oversubscribe --bind-to none -hostfile H -npernode 2 -x LD_LIBRARY_PATH -n 3"
+        "--oversubscribe --bind-to none -hostfile H -npernode 2 -x LD_LIBRARY_PATH "
+        "-x OMP_WAIT_POLICY -n 3"
     )
     for version in ("Intel(R) MPI Library for Linux* OS", "HYDRA build details:"):
         assert flags("mpirun", version) == "-hosts a:2,b:2 -ppn 2 -n 3"

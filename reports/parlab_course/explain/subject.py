@@ -179,9 +179,9 @@ class Subject:
         """`under` is a tool's command. Other keywords go into the environment. The run's directory
         is its notes."""
         program, notes = self.build(kind), Path(tempfile.mkdtemp(dir=self.scratch))
-        launch = self.launcher.command(ranks) if self.launcher else []
-        command = [*launch, *under, str(program), *words, "--record", "records"]
         env = {**AS_ROOT, **END_AT_ONCE, **os.environ, **settings}
+        launch = self.launcher.command(ranks, env=env) if self.launcher else []
+        command = [*launch, *under, str(program), *words, "--record", "records"]
         run = Run(program, process.run(command, seconds, cwd=notes, env=env), notes)
         if not run.done.ok:
             require_space(run.done.output, notes)

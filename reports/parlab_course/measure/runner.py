@@ -48,7 +48,8 @@ class Runner:
             command += ["--repeat", str(REPEAT)]
             command += ["--warmup", "1"] if warm and "--warmup" not in point.options else []
         if point.backend == "mpi" and self.launcher:
-            command = self.launcher.command(point.ranks, point.threads or 1) + command
+            launch = self.launcher.command(point.ranks, point.threads or 1, self.environment(point))
+            command = launch + command
         return command
 
     def environment(self, point: Point) -> dict[str, str]:
