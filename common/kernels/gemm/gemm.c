@@ -47,8 +47,10 @@ struct gemm pl_gemm_plan(const struct task *task, struct product largest, struct
 static void scale(const struct gemm_part *p)
 {
     for (int64_t j = 0; j < p->n && p->beta != 1; j++)
-        for (double *c = p->c + j * p->ldc, *end = c + p->m; c < end; c++)
+        for (int64_t i = 0; i < p->m; i++) {
+            double *c = p->c + i * p->c_row + j * p->ldc;
             *c = p->beta == 0 ? 0 : p->beta * *c;
+        }
 }
 
 void pl_gemm_general(const struct gemm *plan, struct product x, struct gemm_form form)

@@ -40,11 +40,5 @@ SIMD_TARGET static ALWAYS_INLINE vec alternate_lanes(vec a, vec b, bool odd)
     return _mm256_permute4x64_pd(odd ? _mm256_unpackhi_pd(a, b) : _mm256_unpacklo_pd(a, b), 0xd8);
 }
 
-SIMD_TARGET static ALWAYS_INLINE double add_lanes(vec v)
-{
-    const __m128d pair = _mm256_castpd256_pd128(v) + _mm256_extractf128_pd(v, 1);
-    return pair[0] + pair[1];
-}
-
 #include "kernels/gemm/gemm_kernels.h"
 #endif

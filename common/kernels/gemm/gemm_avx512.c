@@ -35,10 +35,5 @@ SIMD_TARGET static ALWAYS_INLINE vec alternate_lanes(vec a, vec b, bool odd)
     return _mm512_permutex2var_pd(a, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14) + (int)odd, b);
 }
 
-SIMD_TARGET static ALWAYS_INLINE double add_lanes(vec v)
-{
-    return _mm512_reduce_add_pd(v);
-}
-
 #include "kernels/gemm/gemm_kernels.h"
 #endif

@@ -16,6 +16,20 @@ SIMD_TARGET static ALWAYS_INLINE void add_to_dots(vec sum[DOT_COLUMNS][DOT_ROWS]
     }
 }
 
+/* Lane i of the result is the sum of the lanes of v[i]. Each round adds neighbouring lanes, and
+ * packs two vectors into one. */
+SIMD_TARGET static ALWAYS_INLINE vec add_lanes_of_each(vec *v, int count)
+{
+    UNROLLED (round, __builtin_ctz(LANES), 3) {
+        UNROLLED (i, (count + 1) / 2, LANES / 2) {
+            const vec first = v[2 * i], second = v[min64(2 * i + 1, count - 1)];
+            v[i] = alternate_lanes(first, second, false) + alternate_lanes(first, second, true);
+        }
+        count = (count + 1) / 2;
+    }
+    return v[0];
+}
+
 SIMD_TARGET static ALWAYS_INLINE void dots(const struct gemm_part *p, int64_t row, int64_t column,
                                            int rows, int columns)
 {
@@ -37,43 +51,63 @@ SIMD_TARGET static ALWAYS_INLINE void dots(const struct gemm_part *p, int64_t ro
     if (l < p->k)
         add_to_dots(sum, rows, columns, p, a + l, b + l, p->k - l);
 
-    const double alpha = p->alpha, beta = p->beta;
-    const int64_t ldc = p->ldc;
-    UNROLLED (j, columns, DOT_COLUMNS)
-        UNROLLED (i, rows, DOT_ROWS) {
-            const double product = alpha * add_lanes(sum[j][i]);
-            c[i + j * ldc] = beta == 0 ? product : product + beta * c[i + j * ldc];
-        }
+    vec all[DOT_ROWS * DOT_COLUMNS], totals[DOT_ROWS * DOT_COLUMNS / LANES];
+    UNROLLED (n, rows * columns, DOT_ROWS * DOT_COLUMNS)
+        all[n] = sum[n / rows][n % rows];
+    UNROLLED (n, ceil_div(rows * columns, LANES), DOT_ROWS * DOT_COLUMNS / LANES)
+        totals[n] = p->alpha * add_lanes_of_each(all + n * LANES,
+                                                 (int)min64(LANES, rows * columns - n * LANES));
+    const double beta = p->beta;
+    UNROLLED (n, rows * columns, DOT_ROWS * DOT_COLUMNS) {
+        const double product = ((const double *)totals)[n];
+        double *element = c + n % rows + n / rows * p->ldc;
+        *element = beta == 0 ? product : product + beta * *element;
+    }
 }
 
+/* Rows `top` to `bottom - 1` and columns `left` to `right - 1`, in groups of one shape. */
 #define DOTS(rows, columns)                                                                        \
-    SIMD_TARGET static void dots_##rows##_##columns(const struct gemm_part *p, int64_t i,          \
-                                                    int64_t j)                                     \
+    SIMD_TARGET static void dots_##rows##_##columns(const struct gemm_part *p, int64_t top,        \
+                                                    int64_t bottom, int64_t left, int64_t right)   \
     {                                                                                              \
-        if ((columns) <= DOT_COLUMNS)                                                              \
-            dots(p, i, j, rows, columns);                                                          \
+        for (int64_t i = top; i < bottom && (columns) <= DOT_COLUMNS; i += (rows))                 \
+            for (int64_t j = left; j < right; j += (columns))                                      \
+                dots(p, i, j, rows, columns);                                                      \
     }
 #define DOTS_NAME(rows, columns) dots_##rows##_##columns,
 #define EACH_DOTS(f, rows) f(rows, 1) f(rows, 2) f(rows, 3) f(rows, 4)
 #define ALL_DOTS(f) EACH_DOTS(f, 1) EACH_DOTS(f, 2) EACH_DOTS(f, 3) EACH_DOTS(f, 4)
 ALL_DOTS(DOTS)
 
-static void dots_at(const struct gemm_part *p, int64_t i, int64_t j)
+static void dots_in(const struct gemm_part *p, int64_t top, int64_t bottom, int64_t left,
+                    int64_t right)
 {
-    static void (*const of_size[])(const struct gemm_part *, int64_t,
+    static void (*const of_size[])(const struct gemm_part *, int64_t, int64_t, int64_t,
                                    int64_t) = {ALL_DOTS(DOTS_NAME)};
-    of_size[4 * (min64(DOT_ROWS, p->m - i) - 1) + min64(DOT_COLUMNS, p->n - j) - 1](p, i, j);
+    if (top < bottom && left < right)
+        of_size[4 * (min64(DOT_ROWS, bottom - top) - 1) + min64(DOT_COLUMNS, right - left) - 1](
+            p, top, bottom, left, right);
 }
 
-/* The larger factor is in the outer loop, so that it is read from memory once. */
+static ALWAYS_INLINE void dots_of_block(const struct gemm_part *p, int64_t top, int64_t bottom,
+                                        int64_t left, int64_t right)
+{
+    const int64_t i = bottom - (bottom - top) % DOT_ROWS, j = right - (right - left) % DOT_COLUMNS;
+    dots_in(p, top, i, left, j);
+    dots_in(p, i, bottom, left, j);
+    dots_in(p, top, i, j, right);
+    dots_in(p, i, bottom, j, right);
+}
+
+/* The larger factor is read from memory once: if the other has several groups of lines, it goes by
+ * in blocks that stay in the cache. */
 static void multiply_dots(const struct gemm_part *p)
 {
+    const int64_t lines = min64(p->m, p->n) <= DOT_COLUMNS ? max64(p->m, p->n) : 4L * DOT_ROWS;
     if (p->m > p->n)
-        for (int64_t i = 0; i < p->m; i += DOT_ROWS)
-            for (int64_t j = 0; j < p->n; j += DOT_COLUMNS)
-                dots_at(p, i, j);
+        for (int64_t i = 0; i < p->m; i += lines)
+            dots_of_block(p, i, min64(i + lines, p->m), 0, p->n);
     else
-        for (int64_t j = 0; j < p->n; j += DOT_COLUMNS)
-            for (int64_t i = 0; i < p->m; i += DOT_ROWS)
-                dots_at(p, i, j);
+        for (int64_t j = 0; j < p->n; j += lines)
+            dots_of_block(p, 0, p->m, j, min64(j + lines, p->n));
 }

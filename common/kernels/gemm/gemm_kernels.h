@@ -34,10 +34,10 @@ SIMD_TARGET static ALWAYS_INLINE void store(double *to, vec v, int64_t count)
         memcpy(to, &v, sizeof v);
 }
 
+#include "kernels/gemm/gemm_axpy.h"
 #include "kernels/gemm/gemm_dots.h"
-#include "kernels/gemm/gemm_outer.h"
 #include "kernels/gemm/gemm_pack.h"
 #include "kernels/gemm/gemm_tile.h"
 
 const struct gemm_kernels SIMD_NAME(pl_gemm_kernels) = {
-    LANES, ROWS, COLUMNS, pack_a, pack_b, multiply_tiles, multiply_dots, multiply_outer};
+    LANES, ROWS, COLUMNS, pack_a, pack_b, multiply_tiles, multiply_dots, multiply_axpy};

@@ -8,7 +8,7 @@ enum {
     IN_L1 = 1 << 12, /* elements that stay in that cache, beside what streams through it */
     IN_L2 = 1 << 15,
     IN_L3 = 1 << 19,
-    FEW_COLUMNS = 32,  /* of C: too few to repay a copy of A */
+    FEW_COLUMNS = 32,  /* of C: too few to repay a copy of a large A */
     MOST_STREAMS = 32, /* through memory, that the hardware prefetches at once */
     LOW_BLOCK = 48,    /* rows: whole tiles on any ISA */
     MOST_TERMS = 1024,
@@ -17,8 +17,9 @@ enum {
 /* How a thread goes through its share. A piece of C stays in cache while its sum is added up,
  * `terms` at a time. The kernel gets a block of rows and a strip of columns of that piece. */
 struct method {
-    bool dots, outer, copy_a, copy_b;
+    bool dots, axpy, copy_a, copy_b;
     int64_t piece_rows, piece_columns, terms, block_rows, strip_columns;
+    bool in_memory;
     int64_t a_ahead, c_ahead;
 };
 
@@ -32,10 +33,12 @@ static ALWAYS_INLINE bool suits_dots(const struct gemm_kernels *kernels, const s
            (p->a.term == 1 || p->n > 3 * p->m);
 }
 
-/* One run at a time is fastest in the cache. Memory needs several under way, as tiles have. */
-static ALWAYS_INLINE bool suits_outer(const struct gemm_kernels *kernels, const struct gemm_part *p)
+/* With one term or a few columns, a tile does little work on its short runs of A and C. Axpy's long
+ * runs stream better, but it takes longer to start one. */
+static ALWAYS_INLINE bool suits_axpy(const struct gemm_kernels *kernels, const struct gemm_part *p)
 {
-    return p->k == 1 && p->a.line == 1 && p->m >= 12L * kernels->lanes && p->m * p->n <= IN_L3;
+    return p->m >= 12L * kernels->lanes && p->a.line == 1 &&
+           (p->k == 1 || (p->n <= AXPY_COLUMNS && p->m * (p->k + 2 * p->n) > 4L * IN_L1));
 }
 
 static inline struct method choose_method(const struct gemm *plan, const struct gemm_part *p)
@@ -50,28 +53,31 @@ static inline struct method choose_method(const struct gemm *plan, const struct 
             how.terms = min64(IN_L2, full_block) / min64(m, n);
         return how;
     }
-    if ((how.outer = suits_outer(plan->kernels, p))) {
-        how.piece_rows = even_pieces(m, IN_L1 / 2, tile_rows);
+    if ((how.axpy = suits_axpy(plan->kernels, p))) {
+        how.piece_rows = even_pieces(m, IN_L2 / AXPY_COLUMNS, tile_rows);
         return how;
     }
+    how.in_memory = max64(m, n) * k > IN_L3;
     if (m * n > IN_L3) /* down a high C, or across a low one */
         how.c_ahead = m > 8L * LOW_BLOCK ? 2L * LOW_BLOCK : p->ldc * max64(16, 8L * LOW_BLOCK / m);
     if (!how.copy_a && m * k <= IN_L1 && n * (k + m) <= IN_L2)
         return how;
 
-    if (!how.copy_a && n <= FEW_COLUMNS) {
+    if (!how.copy_a && n <= (m * k <= 2L * IN_L2 ? STRIP : FEW_COLUMNS)) {
         /* A is read once. Follow a few of its columns at a time, as the prefetcher can. */
+        const bool one_tile_wide = n <= plan->kernels->columns;
         if (m > 8L * LOW_BLOCK && m * k > IN_L3 && n > 2)
             how.a_ahead = 2L * LOW_BLOCK;
-        if (m > 4 * tile_rows && k <= MOST_STREAMS / 4) {
-            how.piece_rows = round_up(IN_L2 / k, STRIP); /* C is the larger: follow its columns */
-        } else if (m > 4 * tile_rows) {
-            how.terms =
-                even_pieces(k, n <= plan->kernels->columns ? MOST_STREAMS / 4 : MOST_STREAMS, 1);
-            how.piece_rows = round_up(IN_L2 / n, STRIP);
-            how.block_rows = n <= plan->kernels->columns ? m : LOW_BLOCK;
-        } else {
+        if (m <= 4 * tile_rows) {
             how.terms = even_pieces(k, IN_L2 / (m + n), 1);
+        } else if (k <= MOST_STREAMS / 2) {
+            how.piece_rows = round_up(IN_L2 / k, STRIP); /* C is the larger: follow its columns */
+        } else if (m * k <= 3L * IN_L2) {
+            how.block_rows = one_tile_wide ? m : 2L * LOW_BLOCK;
+        } else {
+            how.terms = even_pieces(k, one_tile_wide ? MOST_STREAMS / 4 : MOST_STREAMS, 1);
+            how.piece_rows = round_up(IN_L2 / n, STRIP);
+            how.block_rows = one_tile_wide ? m : LOW_BLOCK;
         }
         return how;
     }

@@ -38,10 +38,5 @@ static ALWAYS_INLINE vec alternate_lanes(vec a, vec b, bool odd)
     return odd ? vuzp2q_f64(a, b) : vuzp1q_f64(a, b);
 }
 
-static ALWAYS_INLINE double add_lanes(vec v)
-{
-    return vaddvq_f64(v);
-}
-
 #include "kernels/gemm/gemm_kernels.h"
 #endif

@@ -22,7 +22,15 @@ struct gemm_part {
     double *c;
     int64_t ldc;
     double alpha, beta;
+    int64_t c_row;            /* from one row of C to the next. The kernels need it to be 1 */
+    bool in_memory;           /* a factor is too large for the cache */
     int64_t a_ahead, c_ahead; /* if not 0, each tile prefetches what is so much further on */
+};
+
+enum {
+    AXPY_TERMS = 8, /* and columns: the elements of B that gemm_axpy.h keeps in registers */
+    AXPY_COLUMNS = 3,
+    WORTH_TRANSPOSING = 32, /* columns of a low C */
 };
 
 /* A stride that is never taken counts as 1, which lets more kernels read the factor in place. */
@@ -37,10 +45,11 @@ static ALWAYS_INLINE struct gemm_part whole_of(struct product x, struct gemm_for
 {
     const struct factor a = factor_of(x.a, x.m, x.k, x.lda, form.a_transposed),
                         b = factor_of(x.b, x.n, x.k, x.ldb, !form.b_transposed);
-    /* One row of C is also a column of its transpose, B'A', and a column fills the vectors. */
-    if (x.m == 1 && x.ldc == 1 && b.line == 1)
-        return (struct gemm_part){x.n, 1, x.k, b, a, x.c, 1, form.alpha, form.beta};
-    return (struct gemm_part){x.m, x.n, x.k, a, b, x.c, x.ldc, form.alpha, form.beta};
+    /* A few rows of C are also columns of its transpose, B'A', and a column fills the vectors. */
+    if (b.line == 1 &&
+        ((x.m == 1 && x.ldc == 1) || (x.m <= AXPY_COLUMNS && x.n >= WORTH_TRANSPOSING)))
+        return (struct gemm_part){x.n, x.m, x.k, b, a, x.c, 1, form.alpha, form.beta, x.ldc};
+    return (struct gemm_part){x.m, x.n, x.k, a, b, x.c, x.ldc, form.alpha, form.beta, 1};
 }
 
 /* Rows i on, columns j on and terms l on, up to so many of each. Only the first terms scale C. */
@@ -53,7 +62,7 @@ static inline struct gemm_part sub_part(const struct gemm_part *whole, int64_t i
     p.k = min64(terms, p.k - l);
     p.a.at += i * p.a.line + l * p.a.term;
     p.b.at += j * p.b.line + l * p.b.term;
-    p.c += i + j * p.ldc;
+    p.c += i * p.c_row + j * p.ldc;
     p.beta = l == 0 ? p.beta : 1;
     return p;
 }
@@ -68,8 +77,8 @@ struct gemm_kernels {
     void (*multiply_tiles)(const struct gemm_part *part);
     /* Vectors run along the sum, so both factors must have term == 1. */
     void (*multiply_dots)(const struct gemm_part *part);
-    /* For k == 1 and a.line == 1. It gives the same bits as the tiles. */
-    void (*multiply_outer)(const struct gemm_part *part);
+    /* For a.line == 1. */
+    void (*multiply_axpy)(const struct gemm_part *part);
 };
 extern const struct gemm_kernels ISA_NAMES(pl_gemm_kernels);
 

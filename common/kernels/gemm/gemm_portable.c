@@ -38,9 +38,4 @@ static ALWAYS_INLINE vec alternate_lanes(vec a, vec b, bool odd)
     return (vec){a[odd], b[odd]};
 }
 
-static ALWAYS_INLINE double add_lanes(vec v)
-{
-    return v[0] + v[1];
-}
-
 #include "kernels/gemm/gemm_kernels.h"

@@ -37,8 +37,8 @@ static void multiply_piece(const struct gemm *plan, const struct method *how, st
         plan->kernels->multiply_dots(p);
         return;
     }
-    if (how->outer) {
-        plan->kernels->multiply_outer(p);
+    if (how->axpy) {
+        plan->kernels->multiply_axpy(p);
         return;
     }
     if (how->copy_a)
@@ -53,17 +53,53 @@ static void multiply_piece(const struct gemm *plan, const struct method *how, st
         }
 }
 
-static void multiply_share(const struct gemm *plan, const struct method *how,
-                           const struct gemm_part *share, int thread)
+static void multiply_in_pieces(const struct gemm *plan, const struct method *how,
+                               const struct gemm_part *share, int thread)
 {
     for (int64_t j = 0; j < share->n; j += how->piece_columns)
         for (int64_t i = 0; i < share->m; i += how->piece_rows)
             for (int64_t l = 0; l < share->k; l += how->terms) {
                 struct gemm_part piece =
                     sub_part(share, i, how->piece_rows, j, how->piece_columns, l, how->terms);
+                piece.in_memory = how->in_memory;
                 piece.a_ahead = how->a_ahead, piece.c_ahead = l == 0 ? how->c_ahead : 0;
                 multiply_piece(plan, how, &piece, thread);
             }
+}
+
+static void add_to_row(double *c, int64_t stride, double beta, const double *sums, int64_t count)
+{
+    if (beta == 0) {
+#pragma GCC unroll 8
+        for (int64_t i = 0; i < count; i++)
+            c[i * stride] = sums[i];
+    } else {
+#pragma GCC unroll 8
+        for (int64_t i = 0; i < count; i++)
+            c[i * stride] = sums[i] + beta * c[i * stride];
+    }
+}
+
+/* The kernels cannot write a transposed C. They write to a buffer, which is then added to it. */
+static void multiply_transposed(const struct gemm *plan, const struct method *how,
+                                const struct gemm_part *share, int thread)
+{
+    enum { BUFFER_ROWS = 10 * STRIP };
+    _Alignas(CACHE_LINE) double buffer[AXPY_COLUMNS][BUFFER_ROWS];
+    for (int64_t top = 0; top < share->m; top += BUFFER_ROWS) {
+        const struct gemm_part p = sub_part(share, top, BUFFER_ROWS, 0, share->n, 0, share->k);
+        struct gemm_part buffered = p;
+        buffered.c = buffer[0], buffered.c_row = 1, buffered.ldc = BUFFER_ROWS, buffered.beta = 0;
+        multiply_in_pieces(plan, how, &buffered, thread);
+        for (int64_t j = 0; j < p.n; j++)
+            add_to_row(p.c + j * p.ldc, p.c_row, p.beta, buffer[j], p.m);
+    }
+}
+
+static void multiply_share(const struct gemm *plan, const struct method *how,
+                           const struct gemm_part *share, int thread)
+{
+    (share->c_row == 1 ? multiply_in_pieces : multiply_transposed)(plan, how, share, thread);
 }
 
 enum { STACK_TERMS = 64 };
@@ -72,7 +108,7 @@ __attribute__((noinline)) static void multiply_on_stack(const struct gemm_kernel
                                                         struct gemm_part *p)
 {
     _Alignas(CACHE_LINE) double block[LOW_BLOCK * STACK_TERMS];
-    if (p->m <= LOW_BLOCK && p->k <= STACK_TERMS && !suits_dots(kernels, p)) {
+    if (p->a.line != 1 && p->m <= LOW_BLOCK && p->k <= STACK_TERMS && !suits_dots(kernels, p)) {
         kernels->pack_a(p, block);
         kernels->multiply_tiles(p);
         return;
@@ -88,8 +124,10 @@ void pl_gemm_small(enum isa isa, struct gemm_part *p)
     const struct gemm_kernels *kernels = kernels_of(isa);
     const fenv_t callers_mode = fp_enter();
     const bool dots = suits_dots(kernels, p);
-    if (suits_outer(kernels, p))
-        kernels->multiply_outer(p);
+    if (p->c_row != 1)
+        multiply_on_stack(kernels, p);
+    else if (suits_axpy(kernels, p))
+        kernels->multiply_axpy(p);
     else if (!dots && p->a.line == 1)
         kernels->multiply_tiles(p);
     else if (dots && p->a.term == 1 && p->b.term == 1)
@@ -153,7 +191,7 @@ static void take_share(const struct gemm *plan, const struct method *how,
     struct gemm_part share = sub_part(whole, i, s->rows, j, s->columns, slice * s->terms, s->terms);
     if (slice > 0) {
         share.c = plan->partial_sums + ((slice - 1) * whole->n + j) * whole->m + i;
-        share.ldc = whole->m, share.beta = 0;
+        share.c_row = 1, share.ldc = whole->m, share.beta = 0;
     }
     multiply_share(plan, how, &share, thread);
 }
@@ -165,7 +203,7 @@ static void add_slices(const struct gemm_part *whole, const double *partial, int
         for (int64_t j = 0; j < whole->n; j++, partial += whole->m)
 #pragma omp simd
             for (int64_t i = 0; i < whole->m; i++)
-                whole->c[i + j * whole->ldc] += partial[i];
+                whole->c[i * whole->c_row + j * whole->ldc] += partial[i];
 }
 
 void pl_gemm_by_shares(const struct gemm *plan, const struct gemm_part *whole, int threads)

@@ -34,22 +34,47 @@ SIMD_TARGET static ALWAYS_INLINE void add_term(tile sum, struct shape shape, con
             multiply_add(of_a[v], broadcast(sliver ? of_sliver(b, j) : b[j * stride]), sum[j][v]);
 }
 
-/* All loads come first: a load that overlaps an earlier masked store would have to wait for it. */
-SIMD_TARGET static ALWAYS_INLINE void update_c(const struct gemm_part *p, double *c, tile sum,
-                                               struct shape shape)
+/* The compiler must not see the sum, or it works out all of a tile's addresses at once, and keeps
+ * them on the stack. */
+static ALWAYS_INLINE double *next_column(double *c, int64_t ldc)
 {
-    const int64_t ldc = p->ldc;
-    if (p->alpha != 1) {
+    __asm__ volatile("" : "+r"(c));
+    return c + ldc;
+}
+
+/* Loads and stores take turns, since a burst of stores would fill their queue. But a load that
+ * overlaps an earlier masked store has to wait for it, so at an edge the stores stay behind. */
+SIMD_TARGET static ALWAYS_INLINE void update_c(double *c, int64_t ldc, tile sum, struct shape shape,
+                                               double alpha, double beta)
+{
+    if (alpha != 1) {
         EACH_VECTOR (j, v, shape)
-            sum[j][v] *= p->alpha;
+            sum[j][v] *= alpha;
     }
-    if (p->beta != 0) {
-        EACH_VECTOR (j, v, shape)
-            sum[j][v] =
-                multiply_add(load_rows(c + j * ldc, v, shape), broadcast(p->beta), sum[j][v]);
+    if (beta == 0) {
+        UNROLLED (j, shape.columns, COLUMNS) {
+            UNROLLED (v, shape.vectors, VECTORS)
+                store(c + v * LANES, sum[j][v], lanes_in(v, shape));
+            c = next_column(c, ldc);
+        }
+        return;
     }
-    EACH_VECTOR (j, v, shape)
-        store(c + j * ldc + v * LANES, sum[j][v], lanes_in(v, shape));
+    const int lag = __builtin_constant_p(shape.last_lanes) ? 0
+                    : shape.vectors > 1                    ? 1
+                                                           : shape.columns;
+    double *behind = c;
+    UNROLLED (j, shape.columns + lag, 2 * COLUMNS) {
+        UNROLLED (v, shape.vectors, VECTORS) {
+            if (j < shape.columns)
+                sum[j][v] = multiply_add(load_rows(c, v, shape), broadcast(beta), sum[j][v]);
+            if (j >= lag)
+                store(behind + v * LANES, sum[j - lag][v], lanes_in(v, shape));
+        }
+        if (j < shape.columns)
+            c = next_column(c, ldc);
+        if (j >= lag)
+            behind = lag ? next_column(behind, ldc) : c;
+    }
 }
 
 /* A whole tile from packed factors, where large products spend their time. `upcoming` is part of
@@ -75,7 +100,7 @@ SIMD_TARGET static ALWAYS_INLINE void packed_tile(const struct gemm_part *p, con
     }
     for (; l < p->k; l++)
         add_term(sum, whole, a + l * ROWS, b + l * COLUMNS, 1, true);
-    update_c(p, c, sum, whole);
+    update_c(c, p->ldc, sum, whole, p->alpha, p->beta);
 }
 
 /* A tile of any shape, from factors with any strides. */
@@ -96,12 +121,16 @@ SIMD_TARGET static ALWAYS_INLINE void strided_tile(const struct gemm_part *p, st
         EACH_VECTOR (j, v, shape)
             sum[j][v] += second[j][v];
     }
-    for (; terms > 0; terms--, a += a_term, b += b_term, upcoming += upcoming_step) {
-        if (shape.columns == COLUMNS && shape.vectors > 1)
+    if (p->in_memory && shape.columns == COLUMNS && shape.vectors > 1) {
+        for (; terms > 0; terms--, a += a_term, b += b_term, upcoming += upcoming_step) {
             __builtin_prefetch(upcoming, 0, 2);
-        add_term(sum, shape, a, b, stride, false);
+            add_term(sum, shape, a, b, stride, false);
+        }
+    } else {
+        for (; terms > 0; terms--, a += a_term, b += b_term)
+            add_term(sum, shape, a, b, stride, false);
     }
-    update_c(p, c, sum, shape);
+    update_c(c, p->ldc, sum, shape, p->alpha, p->beta);
 }
 
 /* With few terms, a tile mostly waits for C, and the hardware does not foresee its short runs. */
@@ -117,20 +146,22 @@ SIMD_TARGET static ALWAYS_INLINE void strided_tiles(const struct gemm_part *p, s
                                                     int64_t top, int64_t bottom, int64_t left,
                                                     int64_t right)
 {
-    for (int64_t j = left; j < right; j += COLUMNS)
-        for (int64_t i = top, turn = 0; i < bottom; i += ROWS, turn++) {
-            const double *a = p->a.at + i * p->a.line, *b = p->b.at + j * p->b.line;
-            /* Meanwhile fetch a part of what comes next from the factor that is in memory. */
-            const double *upcoming =
-                p->a.packed ? b + (COLUMNS + turn % COLUMNS) * p->b.line : a + p->m + j % ROWS;
+    for (int64_t j = left; j < right; j += COLUMNS) {
+        const double *a = p->a.at + top * p->a.line, *b = p->b.at + j * p->b.line;
+        double *c = p->c + top + j * p->ldc;
+        for (int64_t i = top; i < bottom; i += ROWS, a += ROWS * p->a.line, c += ROWS) {
             if (p->c_ahead)
-                prefetch_c(p, shape, p->c + i + j * p->ldc + p->c_ahead);
+                prefetch_c(p, shape, c + p->c_ahead);
             for (int64_t l = 0; p->a_ahead && j == 0 && l < p->k; l++)
                 UNROLLED (line, ROWS / LINE, VECTORS)
                     __builtin_prefetch(a + l * p->a.term + p->a_ahead + line * LINE);
-            strided_tile(p, shape, a, b, p->c + i + j * p->ldc, upcoming,
-                         p->a.packed ? p->b.term : p->a.term);
+            /* Meanwhile fetch a part of what comes next from the factor that is in memory. */
+            const double *upcoming = p->a.packed
+                                         ? b + (COLUMNS + (uint64_t)i / ROWS % COLUMNS) * p->b.line
+                                         : a + p->m + j % ROWS;
+            strided_tile(p, shape, a, b, c, upcoming, p->a.packed ? p->b.term : p->a.term);
         }
+    }
 }
 
 SIMD_TARGET static void packed_tiles(const struct gemm_part *p, int64_t bottom, int64_t right)
