@@ -118,7 +118,8 @@ SIMD_TARGET static ALWAYS_INLINE void sort_rows(double *to, const double *from, 
     UNROLLED (i, rows, MOST_ROWS)
         row[i] = i < full ? load(from + i * LANES) : load_some(from + i * LANES, count - i * LANES);
     sort_table(row, rows);
-    transpose_table(row, rows);
+    if (rows > 1)
+        transpose_table(row, rows);
     UNROLLED (i, rows, MOST_ROWS) {
         if (i < full)
             store(to + i * LANES, row[i]);
@@ -143,6 +144,8 @@ SIMD_TARGET static void sort_few(double *to, const double *from, int64_t count)
         sort_rows(to, from, count, 8, 4);
     else if (rows > 2)
         sort_rows(to, from, count, 4, 2);
+    else if (rows > 1)
+        sort_rows(to, from, count, 2, 1);
     else
-        sort_rows(to, from, count, 2, 0);
+        sort_rows(to, from, count, 1, 0);
 }

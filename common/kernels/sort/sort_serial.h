@@ -94,7 +94,10 @@ SIMD_TARGET static void sort_range(const struct range *whole, double floor, int 
 
 static void sort(double *keys, int64_t count, double *buffer)
 {
-    sort_range(&(struct range){keys, buffer, count, false}, -INFINITY, depth_limit(count));
+    if (count < WORTH_A_SCAN && count <= NETWORK_KEYS)
+        sort_few(keys, keys, count);
+    else
+        sort_range(&(struct range){keys, buffer, count, false}, -INFINITY, depth_limit(count));
 }
 
 /* Quicksort's recursion, with the splitters for its pivots. */
