@@ -29,7 +29,7 @@ static void random_case(MPI_Comm comm)
     const bool thick = roll(0, 1); /* such a slab is read where it lies */
     int64_t first, count;
     const int64_t ny = deal(comm, thick ? 400 : 60, &first, &count),
-                  nx = roll(1, thick ? 150 : 2500), steps = roll(0, 45);
+                  nx = roll(1, thick && roll(0, 3) ? 150 : 2500), steps = roll(0, 45);
     CASE("%dx%d, %d steps, rows from %d", (int)nx, (int)ny, (int)steps, (int)first);
     float *wanted = random_cells(nx * ny, 1), *rows = copy_of(wanted + first * nx, count * nx);
     plain_diffusion(wanted, nx, ny, steps);
