@@ -80,11 +80,10 @@ SIMD_TARGET static void read_row(const struct strip *strip, vec *row, int64_t y)
     fold(row, strip->n, cells, box_extent(strip->cone, X), strip->spare);
 }
 
-static void write_cells(const struct strip *strip, const struct array *grid, int64_t y,
-                        int64_t first, int64_t end)
+/* Cells `first` to `end - 1` of the row that was unfolded last. */
+static void write_cells(const struct strip *strip, float *to, int64_t first, int64_t end)
 {
-    memcpy(array_at(grid, first, y, 0), strip->spare + first - strip->cone.lo[X],
-           (end - first) * sizeof(float));
+    memcpy(to, strip->spare + first - strip->cone.lo[X], (end - first) * sizeof(float));
 }
 
 SIMD_TARGET static void write_row(const struct strip *strip, const vec *row, int64_t y)
@@ -93,14 +92,13 @@ SIMD_TARGET static void write_row(const struct strip *strip, const vec *row, int
     const struct box box = tile->box, core = tile->core;
     unfold(strip->spare, row, strip->n);
     if (y < core.lo[Y] || y >= core.hi[Y]) {
-        write_cells(strip, tile->out, y, box.lo[X], box.hi[X]);
+        write_cells(strip, array_at(tile->out, box.lo[X], y, 0), box.lo[X], box.hi[X]);
         return;
     }
-    prefetch_cells(tile->out, box.lo[X], core.lo[X], y + BATCH, 0);
-    prefetch_cells(tile->out, core.hi[X], box.hi[X], y + BATCH, 0);
-    write_cells(strip, tile->out, y, box.lo[X], core.lo[X]);
-    write_cells(strip, tile->in, y, core.lo[X], core.hi[X]);
-    write_cells(strip, tile->out, y, core.hi[X], box.hi[X]);
+    float *ends = parked_ends(tile, y);
+    write_cells(strip, ends, box.lo[X], core.lo[X]);
+    write_cells(strip, array_at(tile->in, core.lo[X], y, 0), core.lo[X], core.hi[X]);
+    write_cells(strip, ends + tile->depth, core.hi[X], box.hi[X]);
 }
 
 /* Computes rows y to y + BATCH - 1 of a level. The fixed ring is computed like any other cell and

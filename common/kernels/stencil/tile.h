@@ -26,13 +26,15 @@ static inline struct box tile_cone(const struct tile *tile)
     return box_meet(box_grow(tile->box, AXES, tile->depth), box_whole(tile->in->shape));
 }
 
-/* A short run of floats, which the hardware would not foresee. */
-static inline void prefetch_cells(const struct array *grid, int64_t first, int64_t end, int64_t y,
-                                  int64_t z)
+/* Where the two ends of a row of the core wait, until no other tile reads their places in `in`.
+ * They are packed into the core of `out`, which is otherwise unused: in their own places there,
+ * each would miss the cache. */
+static inline float *parked_ends(const struct tile *tile, int64_t y)
 {
-    const char *cells = array_at(grid, first, y, z);
-    for (size_t byte = 0; byte < (end - first) * sizeof(float) + CACHE_LINE; byte += CACHE_LINE)
-        __builtin_prefetch(cells + byte, 1, 2);
+    const int64_t length = 2 * (int64_t)tile->depth, row = y - tile->core.lo[Y];
+    const int64_t in_a_row = box_extent(tile->core, X) / length;
+    return array_at(tile->out, tile->core.lo[X] + row % in_a_row * length,
+                    tile->core.lo[Y] + row / in_a_row, 0);
 }
 
 #endif

@@ -6,38 +6,37 @@
 #include "core/threads.h"
 #include "problems/stencil.h"
 
-static struct box core_of(struct box tile, const struct task *task, const struct tiling *tiling)
+/* A core is wide enough to hold the ends of a row, or it is empty. */
+static struct box core_of(struct box tile, const struct tiling *tiling)
 {
-    const struct box core = box_grow(tile, task->array[NOW].dims, -tiling->depth);
-    return tiling->in_place && box_volume(core) ? core : (struct box){0};
+    const struct box core = box_grow(tile, 2, -tiling->depth);
+    return tiling->in_place && box_volume(core) && box_extent(core, X) >= 2 * (int64_t)tiling->depth
+               ? core
+               : (struct box){0};
 }
 
-static void copy_back(const struct task *task, struct box box)
+/* Copies what is outside a tile's core from `out` to `in`. */
+static void return_rim(const struct tile *tile)
 {
-    enum { AHEAD = 16 };
-    const struct array *now = &task->array[NOW], *next = &task->array[NEXT];
-    FOR_ROWS (box, y, z) {
-        if (y + AHEAD < box.hi[Y]) {
-            prefetch_cells(now, box.lo[X], box.hi[X], y + AHEAD, z);
-            prefetch_cells(next, box.lo[X], box.hi[X], y + AHEAD, z);
+    enum { ROWS_AHEAD = 8 };
+    const struct box box = tile->box, core = tile->core;
+    const int64_t width = box_extent(box, X), depth = tile->depth;
+    for (int64_t y = box.lo[Y]; y < box.hi[Y]; y++) {
+        float *row = array_at(tile->in, box.lo[X], y, 0);
+        if (y < core.lo[Y] || y >= core.hi[Y]) {
+            memcpy(row, array_at(tile->out, box.lo[X], y, 0), width * sizeof(float));
+            continue;
         }
-        memcpy(array_at(now, box.lo[X], y, z), array_at(next, box.lo[X], y, z),
-               box_extent(box, X) * sizeof(float));
+        /* The hardware does not foresee such short runs. */
+        const float *ahead = array_at(tile->in, box.lo[X], min64(y + ROWS_AHEAD, core.hi[Y]), 0);
+        for (int64_t x = 0; x < depth; x += CACHE_LINE / sizeof(float)) {
+            __builtin_prefetch(ahead + x, 1, 2);
+            __builtin_prefetch(ahead + width - 1 - x, 1, 2);
+        }
+        const float *ends = parked_ends(tile, y);
+        memcpy(row, ends, depth * sizeof(float));
+        memcpy(row + width - depth, ends + depth, depth * sizeof(float));
     }
-}
-
-/* Copies the rest of a tile back, a face at a time. */
-static void return_rim(const struct task *task, struct box tile, struct box core)
-{
-    for (int axis = task->array[NOW].dims - 1; axis >= 0 && box_volume(core); axis--) {
-        struct box before = tile, after = tile;
-        before.hi[axis] = tile.lo[axis] = core.lo[axis];
-        after.lo[axis] = tile.hi[axis] = core.hi[axis];
-        copy_back(task, before);
-        copy_back(task, after);
-    }
-    if (!box_volume(core))
-        copy_back(task, tile);
 }
 
 void pl_run_tiles(const struct task *task, const struct tiling *tiling)
@@ -60,15 +59,16 @@ void pl_run_tiles(const struct task *task, const struct tiling *tiling)
 #pragma omp for schedule(dynamic) nowait
         for (int64_t i = 0; i < count; i++) {
             tile.box = box_tile(interior, tiling->shape, i);
-            tile.core = core_of(tile.box, task, tiling);
+            tile.core = core_of(tile.box, tiling);
             tiling->kernel(&tile);
         }
         if (tiling->in_place) {
 #pragma omp barrier
 #pragma omp for schedule(dynamic) nowait
             for (int64_t i = 0; i < count; i++) {
-                const struct box box = box_tile(interior, tiling->shape, i);
-                return_rim(task, box, core_of(box, task, tiling));
+                tile.box = box_tile(interior, tiling->shape, i);
+                tile.core = core_of(tile.box, tiling);
+                return_rim(&tile);
             }
         }
         fp_leave(&callers_mode);
