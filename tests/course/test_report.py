@@ -9,6 +9,7 @@ import pytest
 from support import (
     BUILD,
     EXAMPLES,
+    SOURCE,
     bare_python,
     course,
     has,
@@ -137,6 +138,19 @@ def test_failed_noisy_and_oversubscribed_runs_are_flagged():
     bare_report()
     has(PAGE, "Runs that failed: 1", "cell 7 is wrong", "above 25%: 1 of", "than CPUs: 1 of")
     has(PAGE, "serial fraction of 20%, and misses by at most 0%")
+
+
+def test_noisy_times_cast_no_doubt_on_memory():
+    runs = records(EXAMPLES / "M1")
+    for r in runs:
+        r["spread"] = 0.5
+    write_records("d", runs)
+    sweeps = read(SOURCE / "reports/parlab_course/data/assignments/M1.ini").partition("[figure")[0]
+    for y, flagged in (("rate", True), ("memory", False)):
+        figure = f"[figure f]\nkind = curve\nsweeps = scaling\nx = workers\ny = {y}\n"
+        write("M1.ini", sweeps + figure)
+        course("report", "M1.ini", "--dir", "d", code=1, PYTHON=bare_python())
+        assert ("Noisy measurements" in read(PAGE)) == flagged
 
 
 def test_a_disturbed_probe_and_a_missing_field():

@@ -75,7 +75,8 @@ static inline struct method choose_method(const struct gemm *plan, const struct 
         } else if (m * k <= 3L * IN_L2) {
             how.block_rows = one_tile_wide ? m : 2L * LOW_BLOCK;
         } else {
-            how.terms = even_pieces(k, one_tile_wide ? MOST_STREAMS / 4 : MOST_STREAMS, 1);
+            const bool few_streams = one_tile_wide && how.in_memory;
+            how.terms = even_pieces(k, few_streams ? MOST_STREAMS / 4 : MOST_STREAMS, 1);
             how.piece_rows = round_up(IN_L2 / n, STRIP);
             how.block_rows = one_tile_wide ? m : LOW_BLOCK;
         }

@@ -110,3 +110,4 @@ class Exhibit:
     shown: list[Record]  # for the warnings that go with it
     table: list[list[str]] = field(default_factory=list)  # the first row has the headings
     table_caption: str = ""
+    timed: bool = True  # what it shows depends on the runs' times

@@ -171,7 +171,7 @@ class Report:
         failures = [r for r in machine.used if records.failed(r) and program_of(r) in shown]
         wrong = dict.fromkeys(label_of(record, backend) for record in failures if is_run(record))
         warnings = [say("doubt.wrong", names=say.series(wrong))] if wrong else []
-        if doubts := evidence.doubts(exhibit.shown, say, "figure"):
+        if exhibit.timed and (doubts := evidence.doubts(exhibit.shown, say, "figure")):
             marked = any(not isinstance(panel, Heat) for panel in exhibit.panels)
             warnings += [*doubts, say("doubt.hollow")] if marked else doubts
         with page.together():

@@ -28,6 +28,7 @@ Y_AXES = {
     "memory": YAxis(lambda r: r.get("memory_per_rank") or 0, memory, 2**-20),
     "communication": YAxis(lambda r: (r.get("comm_seconds") or 0) / r["seconds"], percent, 100),
 }
+UNTIMED = "memory"  # a busy machine does not change it, so it gets no warnings
 # For each x: what the runs of one line must share.
 FIXED: dict[str, Callable[[Record], Hashable]] = {
     "size": lambda r: (workers(r), r["init"]),
@@ -39,6 +40,12 @@ FIXED: dict[str, Callable[[Record], Hashable]] = {
 def _position(record: Record, x: str) -> float:
     sizes = {"size": math.prod(record["size"]), "steps": record["steps"] or 1}
     return float(sizes.get(x, workers(record)))
+
+
+def _mark(record: Record, x: str, y: str) -> Mark:
+    value, _, scale, power = Y_AXES[y]
+    at = _position(record, x), scale * value(record)
+    return Mark.exact(*at) if y == UNTIMED else Mark.of(record, *at, power)
 
 
 def _tick(record: Record, x: str) -> str:
@@ -78,11 +85,7 @@ def curve(c: Context) -> Exhibit | None:
     ticks = {_position(r, x): _tick(r, x) for r in runs}
     panels: list[Panel] = []
     for name in ["rate", y] if y == "with_transfer" else [y]:
-        value, _, scale, power = Y_AXES[name]
-        lines = [
-            Line(label, [Mark.of(r, _position(r, x), scale * value(r), power) for r in own])
-            for label, own in series.items()
-        ]
+        lines = [Line(label, [_mark(r, x, name) for r in own]) for label, own in series.items()]
         y_label = c.say(f"axis.{name}", unit=runs[0]["unit"])
         log_y = False if name == "communication" else None
         panels.append(Lines(x_label, y_label, lines, ticks, log_y=log_y))
@@ -92,7 +95,7 @@ def curve(c: Context) -> Exhibit | None:
     host = c.say.series(c.say("word.pinned" if p else "word.pageable") for p in sorted(pinned))
     caption = c.say(f"curve.caption_{y}", title=title, settings=c.settings(runs), host=host or "–")
     sentences = [_sentence(c, label, series[label], x, y) for label in notable(series)]
-    return Exhibit(title, caption, panels, sentences, runs)
+    return Exhibit(title, caption, panels, sentences, runs, timed=y != UNTIMED)
 
 
 def inputs(c: Context) -> Exhibit | None:
