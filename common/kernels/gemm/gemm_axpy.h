@@ -61,7 +61,7 @@ static void multiply_axpy(const struct gemm_part *whole)
     for (int64_t l = 0; l < whole->k; l += AXPY_TERMS) {
         const struct gemm_part p = sub_part(whole, 0, whole->m, 0, n, l, AXPY_TERMS);
         if (n > rest)
-            of_size[AXPY_TERMS * (AXPY_COLUMNS - 1) + p.k - 1](&p, 0, n - rest);
+            of_size[AXPY_TERMS * (AXPY_COLUMNS - 1L) + p.k - 1](&p, 0, n - rest);
         if (rest)
             of_size[AXPY_TERMS * (rest - 1) + p.k - 1](&p, n - rest, n);
     }

@@ -51,14 +51,16 @@ SIMD_TARGET static ALWAYS_INLINE void dots(const struct gemm_part *p, int64_t ro
     if (l < p->k)
         add_to_dots(sum, rows, columns, p, a + l, b + l, p->k - l);
 
-    vec all[DOT_ROWS * DOT_COLUMNS], totals[DOT_ROWS * DOT_COLUMNS / LANES];
-    UNROLLED (n, rows * columns, DOT_ROWS * DOT_COLUMNS)
+    enum { MOST = DOT_ROWS * DOT_COLUMNS };
+    const int count = rows * columns;
+    vec all[MOST], totals[MOST / LANES];
+    UNROLLED (n, count, MOST)
         all[n] = sum[n / rows][n % rows];
-    UNROLLED (n, ceil_div(rows * columns, LANES), DOT_ROWS * DOT_COLUMNS / LANES)
-        totals[n] = p->alpha * add_lanes_of_each(all + n * LANES,
-                                                 (int)min64(LANES, rows * columns - n * LANES));
+    UNROLLED (n, ceil_div(count, LANES), MOST / LANES)
+        totals[n] =
+            p->alpha * add_lanes_of_each(all + n * LANES, (int)min64(LANES, count - n * LANES));
     const double beta = p->beta;
-    UNROLLED (n, rows * columns, DOT_ROWS * DOT_COLUMNS) {
+    UNROLLED (n, count, MOST) {
         const double product = ((const double *)totals)[n];
         double *element = c + n % rows + n / rows * p->ldc;
         *element = beta == 0 ? product : product + beta * *element;

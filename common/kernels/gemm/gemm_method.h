@@ -64,7 +64,8 @@ static inline struct method choose_method(const struct gemm *plan, const struct 
         return how;
 
     if (!how.copy_a && n <= (m * k <= 2L * IN_L2 ? STRIP : FEW_COLUMNS)) {
-        /* A is read once. Follow a few of its columns at a time, as the prefetcher can. */
+        /* A is read where it is. If it is large, follow a few of its columns at a time, as the
+         * prefetcher can. */
         const bool one_tile_wide = n <= plan->kernels->columns;
         if (m > 8L * LOW_BLOCK && m * k > IN_L3 && n > 2)
             how.a_ahead = 2L * LOW_BLOCK;

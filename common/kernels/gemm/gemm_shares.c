@@ -67,6 +67,7 @@ static void multiply_in_pieces(const struct gemm *plan, const struct method *how
             }
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it cannot see that the kernels fill the buffer */
 static void add_to_row(double *c, int64_t stride, double beta, const double *sums, int64_t count)
 {
     if (beta == 0) {
@@ -79,6 +80,7 @@ static void add_to_row(double *c, int64_t stride, double beta, const double *sum
             c[i * stride] = sums[i] + beta * c[i * stride];
     }
 }
+/* NOLINTEND(clang-analyzer-core.*) */
 
 /* The kernels cannot write a transposed C. They write to a buffer, which is then added to it. */
 static void multiply_transposed(const struct gemm *plan, const struct method *how,
@@ -123,14 +125,12 @@ void pl_gemm_small(enum isa isa, struct gemm_part *p)
 {
     const struct gemm_kernels *kernels = kernels_of(isa);
     const fenv_t callers_mode = fp_enter();
-    const bool dots = suits_dots(kernels, p);
-    if (p->c_row != 1)
-        multiply_on_stack(kernels, p);
-    else if (suits_axpy(kernels, p))
+    const bool dots = suits_dots(kernels, p), direct = p->c_row == 1;
+    if (direct && suits_axpy(kernels, p))
         kernels->multiply_axpy(p);
-    else if (!dots && p->a.line == 1)
+    else if (direct && !dots && p->a.line == 1)
         kernels->multiply_tiles(p);
-    else if (dots && p->a.term == 1 && p->b.term == 1)
+    else if (direct && dots && p->a.term == 1 && p->b.term == 1)
         kernels->multiply_dots(p);
     else
         multiply_on_stack(kernels, p);

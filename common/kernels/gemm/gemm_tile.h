@@ -34,8 +34,8 @@ SIMD_TARGET static ALWAYS_INLINE void add_term(tile sum, struct shape shape, con
             multiply_add(of_a[v], broadcast(sliver ? of_sliver(b, j) : b[j * stride]), sum[j][v]);
 }
 
-/* The compiler must not see the sum, or it works out all of a tile's addresses at once, and keeps
- * them on the stack. */
+/* The empty statement hides where `c` came from. Otherwise the compiler works out all of a tile's
+ * addresses at once, and keeps them on the stack. */
 static ALWAYS_INLINE double *next_column(double *c, int64_t ldc)
 {
     __asm__ volatile("" : "+r"(c));
@@ -63,7 +63,7 @@ SIMD_TARGET static ALWAYS_INLINE void update_c(double *c, int64_t ldc, tile sum,
                     : shape.vectors > 1                    ? 1
                                                            : shape.columns;
     double *behind = c;
-    UNROLLED (j, shape.columns + lag, 2 * COLUMNS) {
+    UNROLLED (j, shape.columns + lag, 2L * COLUMNS) {
         UNROLLED (v, shape.vectors, VECTORS) {
             if (j < shape.columns)
                 sum[j][v] = multiply_add(load_rows(c, v, shape), broadcast(beta), sum[j][v]);

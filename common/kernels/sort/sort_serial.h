@@ -94,7 +94,7 @@ SIMD_TARGET static void sort_range(const struct range *whole, double floor, int 
 
 static void sort(double *keys, int64_t count, double *buffer)
 {
-    if (count < WORTH_A_SCAN && count <= NETWORK_KEYS)
+    if (count <= min64(WORTH_A_SCAN - 1, NETWORK_KEYS))
         sort_few(keys, keys, count);
     else
         sort_range(&(struct range){keys, buffer, count, false}, -INFINITY, depth_limit(count));

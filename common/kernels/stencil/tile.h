@@ -32,7 +32,7 @@ static inline struct box tile_cone(const struct tile *tile)
 static inline float *parked_ends(const struct tile *tile, int64_t y)
 {
     const int64_t length = 2 * (int64_t)tile->depth, row = y - tile->core.lo[Y];
-    const int64_t in_a_row = box_extent(tile->core, X) / length;
+    const int64_t in_a_row = max64(1, box_extent(tile->core, X) / length);
     return array_at(tile->out, tile->core.lo[X] + row % in_a_row * length,
                     tile->core.lo[Y] + row / in_a_row, 0);
 }
