@@ -33,7 +33,7 @@ DEPENDENCY_FLAGS = -MMD -MP -MF $*.c.d
 # -ftz=false comes last, to keep subnormals even under --use_fast_math.
 %.o: %.cu
 	$(call announce,NVCC    )$(NVCC) -std=c++17 $(PROJECT_INCLUDES) $(CUDA_ARCH_FLAGS) $(CUDA_WERROR) \
-	    -Xcompiler -fPIC,-Wall $(NVCCFLAGS) -ftz=false $(EXACT_NVCCFLAGS) \
+	    $(NVCC_MPI_FLAGS) -Xcompiler -fPIC,-Wall $(NVCCFLAGS) -ftz=false $(EXACT_NVCCFLAGS) \
 	    -MMD -MP -MF $*.cu.d -MT $@ -c -o $@ $<
 
 # $(call write_registry,BACKEND,SOURCE...) runs at every make, since a file may have come or gone. It
@@ -41,10 +41,11 @@ DEPENDENCY_FLAGS = -MMD -MP -MF $*.c.d
 write_registry = @$(MKDIR_P) $(@D) && NM='$(NM)' $(SHELL) $(srcdir)/scripts/registry.sh $@ $1 $2
 .PHONY: FORCE
 
-REGISTRIES = $(foreach backend,omp mpi cuda acc,$(backend)/registry.c tests/$(backend)-registry.c)
+REGISTRIES = $(foreach backend,omp mpi cuda acc,$(backend)/registry.c tests/$(backend)-registry.c) \
+    mpi/cuda/registry.c tests/mpi-cuda-registry.c
 FREESTYLE_EXAMPLES = $(call find,examples/freestyle/*.c examples/freestyle/*.cu)
-SOURCE_FOLDERS = common/* common/*/* omp/* mpi mpi/* cuda cuda/* cuda/probes/* acc acc/* tests \
-    tests/unit tests/wrong tests/fuzz tests/freestyle tests/freestyle/*/* bench/shapes
+SOURCE_FOLDERS = common/* common/*/* omp/* mpi mpi/* mpi/cuda/* cuda cuda/* cuda/probes/* acc acc/* \
+    tests tests/mock tests/unit tests/wrong tests/fuzz tests/freestyle tests/freestyle/*/* bench/shapes
 SOURCE_FILES := $(filter-out $(REGISTRIES),$(call find,$(foreach folder,$(SOURCE_FOLDERS), \
     $(addprefix $(folder)/*.,c cc cu h cuh))))
 COMPILED_FILES = $(filter %.c %.cc %.cu,$(SOURCE_FILES)) $(call freestyle,all) \
@@ -70,12 +71,13 @@ dist_manual_DATA = $(MANUAL_PAGES)
 dist_image_DATA = $(MANUAL_IMAGES)
 dist_freestyle_example_DATA = $(FREESTYLE_EXAMPLES)
 dist_man_MANS = docs/man/parlab.1 docs/man/parlab-mpi.1 docs/man/parlab-cuda.1 docs/man/parlab-acc.1 \
-    docs/man/parlab-course.1
+    docs/man/parlab-mpi-cuda.1 docs/man/parlab-course.1
 
 include common/Makefile.am
 include omp/Makefile.am
 include mpi/Makefile.am
 include cuda/Makefile.am
+include mpi/cuda/Makefile.am
 include acc/Makefile.am
 include reports/Makefile.am
 include distribution.am

@@ -6,6 +6,10 @@
 
 #include "core/task.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Under SimGrid all ranks take turns on one thread, so none may call MPI in a parallel region. */
 #ifdef SMPI_SHARED_MALLOC
 #define SIMULATED 1
@@ -28,7 +32,8 @@ int pl_neighbour(const struct task *task, int axis, int direction);
  * last ranks stay idle. */
 void pl_share_slabs(struct task *task);  /* whole rows (planes in 3-D), and a halo of one */
 void pl_share_blocks(struct task *task); /* cuts every axis, for the least surface; halo of one */
-void pl_share_deep(struct task *task, int64_t halo); /* the same, with up to this much halo */
+void pl_share_deep(struct task *task, int64_t halo);       /* the same, with up to this much halo */
+void pl_share_deep_slabs(struct task *task, int64_t halo); /* slabs, likewise */
 
 /* At most `halo`, and less if that would dwarf a share on the task's grid of ranks. */
 int pl_affordable_halo(const struct task *task, int halo);
@@ -58,4 +63,7 @@ void pl_isend_doubles(const double *from, int64_t count, int rank, MPI_Comm comm
                       MPI_Request *request);
 void pl_irecv_doubles(double *to, int64_t count, int rank, MPI_Comm comm, MPI_Request *request);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

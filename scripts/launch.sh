@@ -15,7 +15,7 @@ usable_cpus() {
     $EMULATOR "$builddir/parlab" info | sed -n 's/^cpus  *//p'
 }
 
-# why_not omp|mpi|cuda|acc: prints why that backend cannot run here, or nothing.
+# why_not omp|mpi|cuda|mpi-cuda|acc: prints why that backend cannot run here, or nothing.
 # why_not processes: the same for MPI ranks that are processes of their own.
 why_not() {
     case $1 in
@@ -37,6 +37,7 @@ why_not() {
             "$builddir/parlab-cuda" info | sed -n 's/^reason  *//p'
         fi
         ;;
+    mpi-cuda) { why_not processes && why_not cuda; } | sed 1q ;;
     acc)
         if [ "$have_acc" != yes ]; then
             echo "built without OpenACC"

@@ -30,8 +30,9 @@ add_problem() {
 # add_variant BACKEND PROBLEM NAME [MORE-MEMBERS]
 add_variant() {
     needed="$needed $2:$file"
-    declarations="${declarations}extern VARIANT($1, $2, $3);$nl"
-    variants="$variants    {\"$1\", &pl_problem_$2, &pl_$1_$2_$3${4:-}},$nl"
+    case $1 in *-*) word=${1%-*}_${1#*-} ;; *) word=$1 ;; esac
+    declarations="${declarations}extern VARIANT($word, $2, $3);$nl"
+    variants="$variants    {\"$1\", &pl_problem_$2, &pl_${word}_$2_$3${4:-}},$nl"
 }
 
 add_freestyle() {

@@ -3,7 +3,7 @@ TESTS = tests/ladders.test tests/mpi.test tests/checker.test tests/files.test te
     tests/reference.test tests/cli.test tests/records.test tests/cuda.test tests/library.test \
     tests/units.test tests/jacobi.test tests/sort.test tests/matmul.test tests/probes.test \
     tests/freestyle.test tests/release.test tests/harness.test tests/verdict.test tests/mpm.test \
-    tests/peers.test tests/acc.test tests/bsort.test
+    tests/peers.test tests/acc.test tests/bsort.test tests/mpi-cuda.test
 TEST_EXTENSIONS = .test .py
 TEST_LOG_COMPILER = $(SHELL)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -90,10 +90,11 @@ die() {
     exit 1
 }
 
-# needs omp|mpi|processes|cuda|acc: skips the case without that, or fails it under PARLAB_REQUIRE.
+# needs omp|mpi|processes|cuda|mpi-cuda|acc: skips the case without that, or fails it under PARLAB_REQUIRE.
 needs() {
     case $1 in
     processes) needs mpi ;;
+    mpi-cuda) needs processes && needs cuda ;;
     cuda) [ "$have_cuda" = no ] || parlab-cuda info >/dev/null || die "parlab-cuda info failed" ;;
     acc) [ "$have_acc" = no ] || parlab-acc info >/dev/null 2>&1 || die "parlab-acc info failed" ;;
     esac
@@ -113,13 +114,13 @@ needs_plain_memory() {
 }
 
 # on BACKEND ARGUMENT...: that backend's program, on $ranks ranks (default 3) under MPI.
-# With $flavour set to -wrong, the one with wrong variants.
+# With $flavour set to -wrong or -mock, that program of tests/bin.
 on() {
     backend=$1
     shift
     case $backend in
     omp) "parlab${flavour:-}" "$@" ;;
-    mpi) launch "${ranks:-3}" "$(command -v "parlab-mpi${flavour:-}")" "$@" ;;
+    mpi*) launch "${ranks:-3}" "$(command -v "parlab-$backend${flavour:-}")" "$@" ;;
     cuda | acc) "parlab-$backend${flavour:-}" "$@" ;;
     *) die "no backend $backend" ;;
     esac

@@ -106,7 +106,11 @@ static inline void task_defaults(struct task *task, const struct variant *varian
 }
 
 /* A choice for a variant's `share`: rank 0 has everything. ranks.h has the others. */
+#ifdef __cplusplus
+extern "C" void pl_share_nothing(struct task *task);
+#else
 void pl_share_nothing(struct task *task);
+#endif
 
 static inline size_t scratch_bytes(const struct variant *variant, const struct task *task)
 {

@@ -22,7 +22,7 @@ extern struct world {
     const struct team *team;
     int threads; /* the default for --threads */
     int cpus;    /* the fewest that any rank may run on */
-    int ranks_on_node, node_cpus;
+    int ranks_on_node, place_on_node, node_cpus;
     bool crowded;          /* some node has more ranks than CPUs that they may run on */
     bool bound;            /* a launcher has left each rank only some of its node's CPUs */
     struct label launcher; /* what starts the ranks, such as mpirun; or empty */

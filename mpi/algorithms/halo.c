@@ -39,11 +39,11 @@ void pl_halo_open(struct halo *halo, const struct task *task)
         const int rank = rank_towards(task, direction);
         if (axes == 0 || axes > depth || rank == MPI_PROC_NULL)
             continue;
-        halo->with[halo->count].rank = rank;
-        halo->with[halo->count].send =
-            pl_box_type(grid->held, side(grid->own, direction, depth, 0), grid->element);
-        halo->with[halo->count++].receive =
-            pl_box_type(grid->held, side(grid->own, direction, depth, depth), grid->element);
+        const struct box edge = side(grid->own, direction, depth, 0);
+        const struct box beyond = side(grid->own, direction, depth, depth);
+        halo->with[halo->count++] =
+            (struct neighbour){rank, edge, beyond, pl_box_type(grid->held, edge, grid->element),
+                               pl_box_type(grid->held, beyond, grid->element)};
     }
 }
 

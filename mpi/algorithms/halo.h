@@ -9,8 +9,9 @@ enum { MOST_NEIGHBOURS = 26 };
 struct halo {
     MPI_Comm comm;
     int count;
-    struct {
+    struct neighbour {
         int rank;
+        struct box edge, beyond; /* the cells that are sent, and those that are received */
         MPI_Datatype send, receive;
     } with[MOST_NEIGHBOURS];
     MPI_Request requests[2 * MOST_NEIGHBOURS];

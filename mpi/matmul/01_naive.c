@@ -6,14 +6,6 @@
  * each of its ranks. */
 #include "matmul/shares.h"
 
-static void share(struct task *task)
-{
-    share_columns(task);
-    struct array *a = &task->array[MATRIX_A];
-    a->held = box_whole(a->shape);
-    a->own = task->rank == 0 ? a->held : (struct box){0};
-}
-
 static void run(struct task *task)
 {
     const struct product p = product_of(task);
@@ -27,5 +19,5 @@ VARIANT(mpi, matmul, naive) = {
     .name = "naive",
     .idea = "every rank has all of A, and some columns of B and C",
     .run = run,
-    .share = share,
+    .share = share_with_all_of_a,
 };

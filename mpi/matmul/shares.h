@@ -27,4 +27,13 @@ static inline void share_columns(struct task *task)
     share_on_grid(task, 1);
 }
 
+/* Likewise, but each has room for the whole of A, which starts on rank 0. */
+static inline void share_with_all_of_a(struct task *task)
+{
+    share_columns(task);
+    struct array *a = &task->array[MATRIX_A];
+    a->held = box_whole(a->shape);
+    a->own = task->rank == 0 ? a->held : (struct box){0};
+}
+
 #endif

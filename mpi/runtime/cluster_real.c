@@ -34,9 +34,9 @@ static int join(void)
     if (team->ranks == 1 && launch.variable)
         return fail(BAD_INPUT,
                     "wrong launcher: it started several copies (%s=%s), but each is rank 0 of 1. "
-                    "Use the mpirun of the MPI that built this program (see `parlab-mpi info`), or "
+                    "Use the mpirun of the MPI that built this program (see `%s info`), or "
                     "give srun the right --mpi",
-                    launch.variable, getenv(launch.variable));
+                    launch.variable, getenv(launch.variable), pl_backend.program);
     return status;
 }
 

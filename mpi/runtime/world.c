@@ -19,9 +19,8 @@ int pl_join_world(const char *launcher, MPI_Comm *node)
     world = pl_mpi_team(own, malloc(pl_team_bytes(ranks)));
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, node);
     MPI_Comm_size(*node, &pl_world.ranks_on_node);
-    int place;
-    MPI_Comm_rank(*node, &place);
-    nodes = (int)team_sum(&world.team, place == 0);
+    MPI_Comm_rank(*node, &pl_world.place_on_node);
+    nodes = (int)team_sum(&world.team, pl_world.place_on_node == 0);
     pl_world.team = &world.team;
     pl_world.threads = 1;
     pl_world.launcher = pl_label("%s", launcher);

@@ -100,7 +100,12 @@ static void share(struct task *task, int first_axis, int64_t halo, double x_cost
 
 void pl_share_slabs(struct task *task)
 {
-    share(task, task->array[NOW].dims - 1, 1, 1);
+    pl_share_deep_slabs(task, 1);
+}
+
+void pl_share_deep_slabs(struct task *task, int64_t halo)
+{
+    share(task, task->array[NOW].dims - 1, max64(1, min64(halo, task->steps)), 1);
 }
 
 void pl_share_blocks(struct task *task)

@@ -4,7 +4,7 @@
  * the result can be recomputed exactly, without the rest of the grid and without other ranks.
  * Each rank checks its own share in one of four ways:
  *
- *   TILED     every window, one by one. For short runs, whose cones are narrow, and on a GPU.
+ *   TILED     every window, one by one. For short runs, whose cones are narrow, and on one GPU.
  *   LOCKSTEP  the whole share at once, trading edges with the other ranks every few steps.
  *   SAMPLED   some windows, where a full check would take too long.
  *   MODES     where even a few windows would. A shorter run is checked with windows, and the long

@@ -29,6 +29,10 @@ const char *pl_largest_change_on_stream(const struct array grid[2], void *stream
 __attribute__((weak)) const char *pl_step_on_gpu(const struct plain_steps *work, float *now,
                                                  float *before);
 __attribute__((weak)) double pl_free_gpu_bytes(void);
+/* These two are in a program whose ranks have GPUs. The first is for grids that are a share. */
+__attribute__((weak)) const char *pl_largest_change_in_share(const struct array grid[2],
+                                                             float *largest);
+__attribute__((weak)) int pl_ranks_on_gpu(void);
 #ifdef __cplusplus
 }
 #endif

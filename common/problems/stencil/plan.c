@@ -32,20 +32,43 @@ static double cost_of(const struct instance *instance, double cells, int64_t ste
     return (cells / speed + STEP_OVERHEAD) * (double)(steps + 2);
 }
 
-static struct plan full_plan(const struct instance *instance, int64_t steps)
+static struct plan lockstep(const struct instance *instance, int64_t halo)
+{
+    struct plan plan = {LOCKSTEP, {0}, halo};
+    for (int axis = 0; axis < AXES; axis++)
+        plan.window[axis] = box_extent(instance->task.array[NOW].own, axis);
+    return plan;
+}
+
+/* Among ranks, the cones of a long run would be the whole grid. So they go in lockstep. Each round
+ * copies the share to the GPU and back, so the halo is a good part of the thinnest share. */
+static struct plan gpu_plan(const struct instance *instance, int64_t steps)
 {
     const struct array *grid = &instance->task.array[NOW];
-    const int64_t huge = grid->dims == 2 ? 16384 : 1024, tile = grid->dims == 2 ? 768 : 192;
-    const struct plan on_gpu = {TILED, {huge, huge, huge}, steps, true};
-    if (pl_free_gpu_bytes && !is_sequential(instance->backend) && steps > 0 &&
-        2.5 * sizeof(float) * widest_cone(instance, &on_gpu, steps) < pl_free_gpu_bytes())
-        return on_gpu;
-    if (steps <= tile / 16)
-        return (struct plan){TILED, {tile, tile, tile}, steps};
-    struct plan lockstep = {LOCKSTEP, {0}, LOCKSTEP_HALO};
+    const int64_t huge = grid->dims == 2 ? 16384 : 1024;
+    if (instance->task.ranks == 1)
+        return (struct plan){TILED, {huge, huge, huge}, steps, true};
+    int64_t halo = steps;
     for (int axis = 0; axis < AXES; axis++)
-        lockstep.window[axis] = box_extent(grid->own, axis);
-    return lockstep;
+        if (box_volume(grid->own) && box_extent(grid->own, axis) < grid->shape[axis])
+            halo = min64(halo, max64(LOCKSTEP_HALO, box_extent(grid->own, axis) / 4));
+    struct plan plan = lockstep(instance, (int64_t)team_min(instance->team, (double)halo));
+    plan.on_gpu = true;
+    return plan;
+}
+
+static struct plan full_plan(const struct instance *instance, int64_t steps)
+{
+    if (pl_free_gpu_bytes && !is_sequential(instance->backend) && steps > 0) {
+        const struct plan plan = gpu_plan(instance, steps);
+        const double room = pl_free_gpu_bytes() / (pl_ranks_on_gpu ? pl_ranks_on_gpu() : 1);
+        const bool fits = 2.5 * sizeof(float) * widest_cone(instance, &plan, plan.halo) < room;
+        if (team_min(instance->team, fits) > 0)
+            return plan;
+    }
+    const int64_t tile = instance->task.array[NOW].dims == 2 ? 768 : 192;
+    return steps <= tile / 16 ? (struct plan){TILED, {tile, tile, tile}, steps}
+                              : lockstep(instance, LOCKSTEP_HALO);
 }
 
 /* `seconds` is the time of the run. A slow run can afford a slow check. */

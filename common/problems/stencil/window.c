@@ -77,19 +77,26 @@ static bool agrees_with_cpu(const struct checker *c, const struct array grid[2])
 static int recompute_on_gpu(const struct checker *c, struct array grid[2])
 {
     const struct stencil *stencil = c->stencil;
-    struct plain_steps work = {
-        .steps = c->instance->task.steps, grid->dims, stencil->terms, stencil->weight};
+    const struct team *team = c->plan.method == LOCKSTEP ? c->instance->team : &pl_alone;
+    struct plain_steps work = {.dims = grid->dims, stencil->terms, stencil->weight};
     for (int axis = 0; axis < AXES; axis++) {
         work.shape[axis] = box_extent(grid->held, axis);
         for (int i = 0; i < stencil->terms; i++)
             work.offset[i] += stencil->at[i][axis] * array_stride(grid, axis);
     }
-    const char *fault = pl_step_on_gpu(&work, grid[NOW].data, grid[NEXT].data);
-    if (fault)
-        return fail(FAILED, "the check failed on the GPU: %s", fault);
-
-    return agrees_with_cpu(c, grid) ? DONE
-                                    : fail(FAILED, "the check's GPU kernel differs from the CPU");
+    for (int64_t left = c->instance->task.steps; left > 0;) {
+        left -= work.steps = min64(c->plan.halo, left);
+        const char *fault =
+            box_volume(grid->held) ? pl_step_on_gpu(&work, grid[NOW].data, grid[NEXT].data) : NULL;
+        if (pl_team_agree(team,
+                          fault ? fail(FAILED, "the check failed on the GPU: %s", fault) : DONE))
+            return FAILED;
+        if (left)
+            team->move(team, &grid[NOW], &grid[NOW]);
+    }
+    const bool same = agrees_with_cpu(c, grid);
+    return pl_team_agree(team,
+                         same ? DONE : fail(FAILED, "the check's GPU kernel differs from the CPU"));
 }
 
 /* `grid` has the reference's last two steps. */

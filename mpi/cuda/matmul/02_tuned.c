@@ -1,0 +1,90 @@
+/* SUMMA over the tuned kernel.
+ *
+ * What changed: each GPU has one block of every matrix, and panels of A and B travel as in
+ * mpi/matmul/03_tuned.c. They are cut from the blocks' copies in main memory, since A and B do not
+ * change. A launch does not wait, so the host moves the next panels while cuda/matmul/05_tuned.cu
+ * multiplies these. Panels always pass through the host: Open MPI 4's MPI_Ibcast is not CUDA-aware.
+ * What limits it: a host moves panels far more slowly than a GPU reads them, so only very large
+ * blocks have enough arithmetic to hide that. */
+#include "algorithms/summa.h"
+#include "cuda/algorithms/one_gpu.h"
+
+enum { KNOB_TERMS };
+
+static size_t panel_bytes(const struct task *task, struct product *largest)
+{
+    struct arena arena = {.measuring = true};
+    *largest = pl_summa_plan(task, task->knob[KNOB_TERMS], &arena).largest;
+    return arena.used;
+}
+
+/* Pinning is slow, so the memory is kept for later runs. Returns NULL if there is none. */
+static void *pinned_memory(size_t bytes)
+{
+    static void *memory;
+    static size_t size;
+    if (bytes > size || !memory) {
+        cudaFreeHost(memory);
+        if (cudaMallocHost(&memory, size = bytes + 1))
+            memory = NULL;
+    }
+    return memory;
+}
+
+/* The GPU's copy of one panel of each. */
+static struct product on_gpu(struct product p, struct arena *arena)
+{
+    p.a = CARVE(arena, double, p.m *p.k);
+    p.b = CARVE(arena, double, p.k *p.n);
+    return p;
+}
+
+static void multiply_panels(const struct task *task, struct summa *summa)
+{
+    cudaStream_t stream = task->stream;
+    pl_summa_start(summa);
+    for (struct product arrived; pl_summa_next(summa, &arrived);) {
+        const struct product p = on_gpu(arrived, &(struct arena){task->scratch});
+        cudaMemcpyAsync((void *)p.a, arrived.a, p.m * p.k * sizeof *p.a, cudaMemcpyDefault, stream);
+        cudaMemcpyAsync((void *)p.b, arrived.b, p.k * p.n * sizeof *p.b, cudaMemcpyDefault, stream);
+        cudaStreamSynchronize(stream); /* the next turn receives into the same memory */
+        queue_product(&pl_cuda_matmul_tuned, p, NULL, stream);
+    }
+}
+
+static void run(struct task *task)
+{
+    if (task->ranks == 1) {
+        queue_product(&pl_cuda_matmul_tuned, product_of(task), task->scratch, task->stream);
+        return;
+    }
+    struct arena panels = {pinned_memory(panel_bytes(task, &(struct product){0}))};
+    int granted = panels.memory != NULL;
+    MPI_Allreduce(MPI_IN_PLACE, &granted, 1, MPI_INT, MPI_MIN, task_comm(task));
+    if (!granted)
+        return; /* the backend reports CUDA's error */
+    struct summa summa = pl_summa_plan(task, task->knob[KNOB_TERMS], &panels);
+    multiply_panels(task, &summa);
+}
+
+static size_t scratch(const struct task *task)
+{
+    struct product largest;
+    panel_bytes(task, &largest);
+    if (task->ranks == 1) {
+        const struct task whole = task_for_product(&pl_cuda_matmul_tuned, largest);
+        return scratch_bytes(&pl_cuda_matmul_tuned, &whole);
+    }
+    struct arena arena = {.measuring = true};
+    on_gpu(largest, &arena);
+    return arena.used;
+}
+
+VARIANT(mpi_cuda, matmul, tuned) = {
+    .name = "tuned",
+    .idea = "SUMMA on a grid of GPUs, over the tuned kernel",
+    .run = run,
+    .knobs = {{"panel", 1024, 1, 16384, "most terms of the sum in a panel"}},
+    .share = pl_share_for_summa,
+    .scratch = scratch,
+};
