@@ -11,7 +11,7 @@ from pathlib import Path
 from string import Template
 
 from . import edition, freestyle, ids, records, rubric, standalone
-from .backends import BACKENDS, uses_gpu
+from .backends import BACKENDS, SINGLE, folder_of, uses_gpu
 from .datafile import DATA, Section, catalogue, only, read_sections
 from .errors import CourseError, warn
 from .files import read_text, read_typed
@@ -35,7 +35,7 @@ FIGURES = ("scaling", "weak", "curve", "ladder", "inputs", "table", "knobs", "ro
 HOST_MEMORIES = ("pinned", "pageable")
 CURVE_X = ("size", "steps", "workers")
 CURVE_Y = ("rate", "time", "with_transfer", "memory", "communication")
-PROBE_FIGURES = ("messages", "geometry", "coherence", "occupancy")
+PROBE_FIGURES = ("messages", "geometry", "coherence", "occupancy", "prediction")
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ def _default_files(problem: str, backend: str, roots: list[Path]) -> list[str]:
         if (backend, "student") in freestyle.variants(source):
             return freestyle.patterns(source)
     endings = (freestyle.suffix(backend), "*.h", "*.cuh") if problem else ()
-    return [f"{backend}/{problem}/student{ending}" for ending in endings]
+    return [f"{folder_of(backend)}/{problem}/student{ending}" for ending in endings]
 
 
 def parse(path: Path, text: str, roots: list[Path], id: str = "") -> Assignment:
@@ -185,7 +185,8 @@ def parse(path: Path, text: str, roots: list[Path], id: str = "") -> Assignment:
         if section.kind not in keys:
             raise section.error(f"a section is one of {', '.join(keys)}")
         section.allow(keys[section.kind], ("quick", *LANGUAGES))
-    backend, problem, commands = head.choice("backend", PROGRAMS), head.get("problem"), None
+    backend = head.choice("backend", SINGLE if "program" in kinds else PROGRAMS)
+    problem, commands = head.get("problem"), None
     if "program" in kinds:
         head.need("files")
         problem, commands = id, standalone.Commands(only(sections, "program", path))
@@ -216,7 +217,7 @@ def _validate(assignment: Assignment) -> None:
         if not re.fullmatch(r"[\w-]+", section.name):
             raise section.error("it needs a name of letters, digits, '-' and '_'")
     for sweep in assignment.sweeps:
-        allowed = HOST_MEMORIES if assignment.backend_of(sweep) == "cuda" else ()
+        allowed = HOST_MEMORIES if assignment.backend_of(sweep).endswith("cuda") else ()
         if any(
             w not in allowed for form in ("", "quick") for w in sweep.words("host_memory", form)
         ):

@@ -11,15 +11,19 @@ class Backend(NamedTuple):
     feature: str  # configure's name for it
     worker: str  # one lane of a timeline
     suffix: str = ".c"
-    gpu: bool = False  # it is meant for one GPU, so it has no numbers of threads or ranks
+    gpu: bool = False  # it is meant for GPUs, so it has no number of threads
+    ranks: bool = False  # a launcher starts it
 
 
 BACKENDS = {
     "omp": Backend("parlab", "OpenMP", "openmp", "thread"),
-    "mpi": Backend("parlab-mpi", "MPI", "mpi", "rank"),
+    "mpi": Backend("parlab-mpi", "MPI", "mpi", "rank", ranks=True),
     "cuda": Backend("parlab-cuda", "CUDA", "cuda", "GPU", ".cu", gpu=True),
     "acc": Backend("parlab-acc", "OpenACC", "acc", "GPU", gpu=True),
+    "mpi-cuda": Backend("parlab-mpi-cuda", "MPI+CUDA", "cuda", "rank", ".cu", gpu=True, ranks=True),
 }
+# Those that are not made of two others. Only they have freestyle problems, and `explain`.
+SINGLE = tuple(name for name in BACKENDS if "-" not in name)
 # With this setting, an OpenACC program fails where it would have run on the host.
 GPU_ONLY = {"ACC_DEVICE_TYPE": "nvidia"}
 
@@ -27,6 +31,15 @@ GPU_ONLY = {"ACC_DEVICE_TYPE": "nvidia"}
 def uses_gpu(backend: str) -> bool:
     """Also takes the `seq` of a reference's record."""
     return backend in BACKENDS and BACKENDS[backend].gpu
+
+
+def uses_ranks(backend: str) -> bool:
+    return backend in BACKENDS and BACKENDS[backend].ranks
+
+
+def folder_of(backend: str) -> str:
+    """Where its variants are."""
+    return backend.replace("-", "/")
 
 
 def on_host(record: dict[str, Any]) -> bool:

@@ -15,9 +15,10 @@ from typing import NoReturn
 
 from . import edition, ids, process
 from .arguments import count, job_time, path, seconds
+from .backends import SINGLE
 from .errors import FAILED, CourseError, Stopped, why_missing
 from .grade import options as grade_options
-from .tree import PROGRAMS, setting
+from .tree import setting
 from .wording import LANGUAGES
 
 
@@ -62,12 +63,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = command("new", "new", "start a problem of your own, in freestyle/NAME.c").add_argument
     add("name", metavar="NAME", help="lower-case letters, digits and '_'")
-    add("--backend", choices=PROGRAMS, required=True)
+    add("--backend", choices=SINGLE, required=True)
 
     text = "say why a variant is wrong, or why it is slow"
     add = command("explain", "explain.command", text).add_argument
     add("problem", metavar="PROBLEM", help="such as diffusion, or one in freestyle/")
-    add("--backend", choices=PROGRAMS, required=True)
+    add("--backend", choices=SINGLE, required=True)
     add("--variant", default="student", metavar="V", help="(default: student)")
     add("--source", type=path, metavar="FILE", help="a file to use in place of the variant's")
     add("--dir", type=path, dest="folder", metavar="D", help="(default: its assignment's work/ID)")
@@ -88,6 +89,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = command("job", "job", text, "id", "dir", "runs").add_argument
     add("--site", required=True, help="tsubame4, tsubame3, tsubame2, slurm, pbs, or a file")
     add("--nodes", type=count, metavar="N", help="nodes, or TSUBAME's resource units")
+    add("--gpus", type=count, metavar="N", help="on each node, for MPI with CUDA (default: 4)")
     add("--time", type=job_time, metavar="T", help="10m, 2h or HH:MM:SS")
     add("--account", "--group", help="the project or TSUBAME group that pays")
     add("--modules", "--module", action="append", metavar="A,B", help="(default: those loaded)")

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from .backends import SINGLE
 from .datafile import DATA, Section, catalogue, find, only, read_sections
 from .errors import CourseError
 from .files import read_text
-from .tree import PROGRAMS, setting
+from .tree import setting
 from .wording import LANGUAGES
 
 DEFAULT = "default"  # every assignment under the name of its file. Folders and grades call it ""
@@ -72,11 +73,11 @@ class Edition:
             return Entry(id, path)
         if value.lower() in shared:
             return Entry(id, shared[value.lower()])
-        if value.split() in ([ANY, backend] for backend in PROGRAMS):
+        if value.split() in ([ANY, backend] for backend in SINGLE):
             return Entry(id, None, value.split()[1])
         choices = [
             *sorted(path.stem for path in shared.values()),
-            *(f"{ANY} {b}" for b in PROGRAMS),
+            *(f"{ANY} {b}" for b in SINGLE),
         ]
         raise self.ids.error(f"{id}: '{value}' is not a FILE.ini, or one of {', '.join(choices)}")
 

@@ -12,14 +12,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from . import archive, edition, freestyle, process, tasks
+from .backends import SINGLE, folder_of
 from .datafile import DATA, only, read_sections
 from .errors import FAILED, CourseError, warn
 from .files import read_text, write_text
-from .tree import PROGRAMS, Tree
+from .tree import Tree
 from .wording import LANGUAGES
 
 RECIPE = Path("reports/handout")
-INCLUDE_PATH = ("common", "common/include", *PROGRAMS)
+INCLUDE_PATH = ("common", "common/include", *SINGLE)
 
 
 class Contents:
@@ -39,7 +40,10 @@ class Contents:
 
     def _variant_files(self, name: str) -> set[str]:
         *places, variant = name.lower().split("/")
-        files = self._matching(f"{backend}/*/*.c*" for backend in PROGRAMS)
+        # These bring rungs of cuda/ with them, so they are kept only by their backend's name.
+        backends = ["mpi-cuda"] if "mpi-cuda" in places else SINGLE
+        places = [part for place in places for part in place.split("-")]
+        files = self._matching(f"{folder_of(backend)}/*/*.c*" for backend in backends)
         number = "" if variant.startswith("peer-") else r"\d+_"
         pattern = rf"/{number}{re.escape(variant)}\.(c|cc|cu)$"
         found = {f for f in files if re.search(pattern, f) and set(places) <= set(f.split("/"))}
@@ -73,7 +77,7 @@ class Contents:
             if name in names:
                 self.files |= self._matching(freestyle.patterns(source))
             else:
-                self.files -= self._matching(f"{backend}/{name}/*" for backend in PROGRAMS)
+                self.files -= self._matching(f"{backend}/{name}/*" for backend in SINGLE)
 
     def _without_dead_links(self, file: str, markdown: str) -> str:
         def unless_absent(match: re.Match[str]) -> str:

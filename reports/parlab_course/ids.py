@@ -6,11 +6,12 @@ import os
 from pathlib import Path
 
 from . import edition, freestyle
+from .backends import SINGLE
 from .datafile import DATA, catalogue, find, only, read_sections
 from .edition import Entry
 from .errors import CourseError
 from .files import read_typed
-from .tree import PROGRAMS, Tree
+from .tree import Tree
 
 
 def known() -> dict[str, Entry]:
@@ -51,7 +52,7 @@ def backends_to_choose(name: str) -> tuple[str, ...]:
     entry = known().get(name.lower())
     if entry and not entry.path:
         return (entry.backend,)
-    return tuple(PROGRAMS) if name == freestyle.FOLDER else ()
+    return SINGLE if name == freestyle.FOLDER else ()
 
 
 def entry_of(name: str, measured_in: Path | None = None) -> Entry:

@@ -14,7 +14,7 @@ from pathlib import Path
 from . import assignment as assignments
 from . import edition, ids, resources
 from .assignment import Assignment
-from .backends import GPU_ONLY, uses_gpu
+from .backends import GPU_ONLY, uses_gpu, uses_ranks
 from .datafile import DATA, Section, catalogue, find, only, read_sections
 from .errors import CourseError, warn
 from .files import read_text, replacing
@@ -25,7 +25,7 @@ from .tree import setting
 from .wording import counted
 
 SITE_KEYS = (
-    "prefix directives whole_node submit setup modules type gpu_types nodes cores time "
+    "prefix directives whole_node submit setup modules type gpu_types nodes gpus cores time "
     "free_nodes free_time safe_free_time"
 )
 # Schedulers have no common way to quote, so a directive's values are held to what needs none.
@@ -74,8 +74,13 @@ class Job:
             raise CourseError(f"--cores {self.cores}: the type {self.type} has {usual_cores}")
         if options.type and "{type}" not in site.get("directives") + site.get("submit"):
             raise CourseError("--type: this site has no resource types; try --queue or --cores")
-        if self.nodes > 1 and backend != "mpi":
+        if self.nodes > 1 and not uses_ranks(backend):
             raise CourseError(f"--nodes {self.nodes}: {assignment.id} does not use MPI")
+        self.gpus = options.gpus or site.number("gpus", backend, 1)
+        if options.gpus and not (uses_gpu(backend) and uses_ranks(backend)):
+            raise CourseError(f"--gpus {options.gpus}: {assignment.id} does not use several GPUs")
+        if options.gpus and "{gpus}" not in site.get("directives") + site.get("submit"):
+            raise CourseError("--gpus: on this site the resource type decides that; try --type")
         self._check_free_tier()
 
     def _cores_of_type(self, sections: list[Section]) -> int:
@@ -103,7 +108,7 @@ class Job:
             )
 
     def _values(self) -> dict[str, str]:
-        mpi = self.assignment.backend == "mpi"
+        mpi = uses_ranks(self.assignment.backend)
         cores = str(self.cores or "")
         return {
             "name": "parlab-" + re.sub(r"[^A-Za-z0-9]", "-", self.assignment.id),
@@ -113,7 +118,7 @@ class Job:
             "cores": cores,
             "ranks": cores if mpi else "1",
             "threads": "1" if mpi else cores,
-            "gpus": "1" if uses_gpu(self.assignment.backend) else "",
+            "gpus": str(self.gpus) if uses_gpu(self.assignment.backend) else "",
             "account": self.options.account or "",
             "queue": self.options.queue or "",
         }
@@ -137,12 +142,13 @@ class Job:
             return [m for given in self.options.modules for m in given.replace(",", " ").split()]
         if loaded := os.environ.get("LOADEDMODULES"):
             return loaded.split(":")
-        form = self.assignment.backend
-        if form == "mpi":
+        forms = self.assignment.backend.split("-")
+        if forms[0] == "mpi":
             with contextlib.suppress(CourseError):
                 flavour = Launcher(resources.detect(), self.options.launcher).flavour
-                form = flavour if f"modules.{flavour}" in self.site.values else form
-        return self.site.words("modules", form)
+                forms[0] = flavour if f"modules.{flavour}" in self.site.values else "mpi"
+        forms.reverse()  # CUDA's module comes first, since an MPI's may need it
+        return list(dict.fromkeys(m for f in forms for m in self.site.words("modules", f)))
 
     def _measure(self, folder: Path) -> list[str]:
         path = self.assignment.path.absolute()
@@ -175,7 +181,7 @@ class Job:
         cores = self.cores or resources.detect().cpus
         have = resources.Resources(cores, cores, self.nodes)
         try:
-            runs, seconds = budget.estimate(self.assignment, have, self.options.quick)
+            runs, seconds = budget.estimate(self.assignment, have, self.options.quick, self.gpus)
         except CourseError as error:
             return f"The number of submissions cannot be estimated: {error}"
         return (

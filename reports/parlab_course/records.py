@@ -201,6 +201,15 @@ def noisy(record: Record) -> bool:
     return spread(record) > 0.25
 
 
+def shares_gpus(record: Record) -> bool:
+    return bool(record["machine"].get("gpus_shared"))
+
+
+def crowded(record: Record) -> bool:
+    """Whether its workers took turns on a CPU or a GPU, so that its time shows no scaling."""
+    return bool(record.get("oversubscribed")) or shares_gpus(record)
+
+
 def misplaced(record: Record) -> bool:
     """Whether its ranks ran on another number of nodes than `measure` asked for."""
     return "planned_nodes" in course(record)

@@ -9,6 +9,7 @@ import sys
 from . import assignment as assignments
 from . import edition, ids
 from .assignment import Assignment
+from .backends import SINGLE, uses_ranks
 from .errors import CourseError, warn
 from .problem import Description
 from .tree import PROGRAMS
@@ -51,12 +52,13 @@ def steps(assignment: Assignment, course: str) -> list[str]:
     last = [f"make report ASSIGNMENT={name}{variable}", f"./parlab-course submit {name}{option}"]
     if assignment.commands or not assignment.problem:
         return ["make", *last]
-    launch = "mpirun -n 3 " if assignment.backend == "mpi" else ""
+    launch = "mpirun -n 3 " if uses_ranks(assignment.backend) else ""
     check = f"{launch}./{PROGRAMS[assignment.backend]} check {assignment.problem} --variant student"
     explain = f"./parlab-course explain {assignment.problem} --backend {assignment.backend}"
     checks = [check, *(f"{check} {case}" for case in _timed_case(assignment))]
     explain += f" --dir {shlex.quote(f'work/{assignment.id}')}"
-    return ["make", *checks, explain, f"./parlab-course score {name}{option}", *last]
+    checks += [explain] if assignment.backend in SINGLE else []
+    return ["make", *checks, f"./parlab-course score {name}{option}", *last]
 
 
 def sheet(assignment: Assignment, lang: str, course: str = "") -> str:
@@ -72,7 +74,7 @@ def sheet(assignment: Assignment, lang: str, course: str = "") -> str:
         parts += [say("sheet.freestyle", backend=assignment.backend)]
     if assignment.problem and not assignment.commands:
         parts += [say("sheet.edit", file=assignment.patterns[0])]
-        parts += [say("sheet.crowd")] if assignment.backend == "mpi" else []
+        parts += [say("sheet.crowd")] if uses_ranks(assignment.backend) else []
         if forbidden := assignment.rubric.forbidden:
             parts += [say("sheet.forbidden", names=", ".join(f"`{name}`" for name in forbidden))]
     parts += ["\n".join(["```sh", *commands, "```"])]

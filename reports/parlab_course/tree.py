@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from . import process
-from .backends import BACKENDS, on_host
+from .backends import BACKENDS, SINGLE, on_host
 from .errors import BAD_INPUT, CANNOT_RUN, FAILED, CourseError
 from .problem import Description, Size, size_option
 
@@ -143,7 +143,8 @@ class Tree:
             raise CourseError(f"{self.build}/config.status: {given.why()}", FAILED)
         unwanted = ("--srcdir", "--cache-file", "--config-cache", "-C", "--enable-werror")
         kept = [word for word in shlex.split(given.output) if not word.startswith(unwanted)]
-        others = [f"--without-{n}" for n in (*BACKENDS, "peers") if n not in ("omp", backend)]
+        needed = ("omp", *backend.split("-"))
+        others = [f"--without-{name}" for name in (*SINGLE, "peers") if name not in needed]
         return ["sh", "./configure", *kept, *others]
 
 

@@ -14,7 +14,7 @@ from support import SOURCE, grades, has, needs_tools, read, write
 from parlab_course.errors import CourseError
 from parlab_course.grade import batch
 from parlab_course.grade.confined import Exceeded, confined
-from parlab_course.grade.intake import members, submission
+from parlab_course.grade.intake import identity, members, submission
 
 RELEASED = SOURCE / "tests/release/course/grades.csv"
 
@@ -43,6 +43,14 @@ def test_only_the_learners_files_are_taken():
     )
     assert taken == {"omp/sort/student.c": b"1", "omp/sort/student_a.h": b"2"}
     assert take(("me/student.c", b"1")) == {"omp/sort/student.c": b"1"}
+
+
+def test_a_tree_has_two_cuda_files_for_a_problem():
+    names = ("cuda/diffusion/student.cu", "mpi/cuda/diffusion/student.cu")
+    for name in names:
+        assert identity.stem(write(f"ada/{name}", name)) == "ada"
+    for name in names:
+        assert submission.own_files(Path("ada"), [name]) == {name: name.encode()}
 
 
 def test_bad_archives_are_refused():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .. import archive, edition, freestyle, handout
 from .. import assignment as assignments
-from ..backends import BACKENDS, uses_gpu
+from ..backends import SINGLE, uses_gpu
 from ..datafile import DATA
 from ..errors import CourseError
 from ..files import read_text, replacing
@@ -48,7 +48,7 @@ def _texts(options: argparse.Namespace) -> dict[str, str]:
         arguments.append(f"--course={edition.FOLDER}/{chosen.path.name}")
     else:
         texts = {f"assignments/{id}.ini": text for id, text in own.items()}
-    without = [f"--without-{backend}" for backend in filter(uses_gpu, BACKENDS)]
+    without = [f"--without-{backend}" for backend in filter(uses_gpu, SINGLE)]
     lists = {
         "arguments": arguments,
         "packages": PACKAGES + (MPI_PACKAGES if with_mpi else []),

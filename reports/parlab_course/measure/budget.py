@@ -33,9 +33,10 @@ STUDENT_CHECK = 10  # seconds; only a learner's code gets the large cases
 class Elsewhere(Program):
     """A program that will run on another node, whose memory is taken to be enough."""
 
-    def __init__(self, backend: str, describer: Program | None) -> None:
+    def __init__(self, backend: str, describer: Program | None, gpus: int) -> None:
         super().__init__(backend)
         self.describer = describer  # one that has the same problem, and starts faster
+        self.gpus = gpus
 
     def describe(
         self, problem: str, size: Size = (), steps: int | None = None, options: Sequence[str] = ()
@@ -44,7 +45,7 @@ class Elsewhere(Program):
 
     @property
     def info(self) -> dict[str, Any]:
-        return {"machine": {}}
+        return {"machine": {"gpus_on_node": self.gpus}}
 
 
 def _cpu_seconds() -> float:
@@ -78,7 +79,7 @@ def _one_run(point: Point, host: Program) -> float:
     """A rung goes by the OpenMP rung of its name, and all else by the reference. The learner's
     file is not run, since it may be unfinished."""
     if uses_gpu(point.backend) and point.variant != "reference":
-        return point.work / _rate(host, point.subject, "reference") / GPU_WORKERS
+        return point.work / _rate(host, point.subject, "reference") / GPU_WORKERS / point.ranks
     rungs = set(host.ladder(point.subject)) - {"student"} if host.backend == "omp" else set()
     variant = point.variant if point.variant in rungs else "reference"
     return point.work / _rate(host, point.subject, variant) / point.workers
@@ -96,14 +97,16 @@ def _seconds(point: Point, host: Program) -> float:
     return start + timed + (run if timed < SHORT_RUN else 0)
 
 
-def estimate(assignment: Assignment, have: Resources, quick: bool) -> tuple[int, float]:
+def estimate(
+    assignment: Assignment, have: Resources, quick: bool, gpus: int = 1
+) -> tuple[int, float]:
     """The number of runs, and their seconds. Raises CourseError if it cannot be known."""
     if assignment.commands:
         raise CourseError("parlab does not know the work of a program with its own `main`")
     host = Program("omp")
     describer = host if host.ladder(assignment.problem) else None
     backends = dict.fromkeys([assignment.backend, *map(assignment.backend_of, assignment.sweeps)])
-    programs = {backend: Elsewhere(backend, describer) for backend in backends}
+    programs = {backend: Elsewhere(backend, describer, gpus) for backend in backends}
     plan = Plan(assignment, have, have.cpus * have.nodes, "quick" if quick else "", {})
     for sweep in assignment.sweeps:
         plan.add(sweep, programs[assignment.backend_of(sweep)])

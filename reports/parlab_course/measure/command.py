@@ -15,6 +15,7 @@ from pathlib import Path
 from .. import assignment as assignments
 from .. import records, resources
 from ..assignment import Assignment
+from ..backends import uses_ranks
 from ..errors import CANNOT_RUN, FAILED, CourseError, warn
 from ..files import read_text
 from ..folder import DESCRIPTION, LOCK, SNAPSHOT
@@ -96,7 +97,8 @@ def main(options: argparse.Namespace) -> int:
         _refuse_stale(assignment, program, source)
     if assignment.problem:
         program.describe(assignment.problem)  # names an unknown problem, or a mistake in it
-    launched = "mpi" in programs and not (commands and commands.launches)
+    with_ranks = any(map(uses_ranks, programs))
+    launched = with_ranks and not (commands and commands.launches)
     launcher = Launcher(have, options.launcher) if launched else None
     for section in assignment.sweeps:
         if (backend := assignment.backend_of(section)) in programs:
@@ -106,7 +108,7 @@ def main(options: argparse.Namespace) -> int:
         print("\n".join(point.key for point in plan.points))
         return 0
 
-    if "mpi" in programs and (bound := [name for name in BINDING if os.environ.get(name)]):
+    if with_ranks and (bound := [name for name in BINDING if os.environ.get(name)]):
         warn(f"MPI runs ignore {' and '.join(bound)}, which can put a node's ranks on one CPU")
     if program.lacks_gpu:
         warn("there is no GPU, so OpenACC runs on the host; the report will say so")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..assignment import Assignment, knob_settings
-from ..backends import uses_gpu
+from ..backends import uses_gpu, uses_ranks
 from ..datafile import Section
 from ..problem import Description, Size, parameters_in, parse_size, size_option, usual_init
 from ..resources import Resources, doubling
@@ -67,7 +67,8 @@ class Point:
     @property
     def label(self) -> str:
         command = self.command or shlex.join([PROGRAMS[self.backend], *self.arguments()])
-        return f"{command} on {counted(self.ranks, 'rank')}" if self.backend == "mpi" else command
+        ranks = f" on {counted(self.ranks, 'rank')}" if uses_ranks(self.backend) else ""
+        return command + ranks
 
     @property
     def key(self) -> str:
@@ -99,11 +100,15 @@ class Plan:
                 counts.add(max(1, count if sweep.flag("crowd") else min(count, most)))
         return sorted(counts)
 
-    def _teams(self, sweep: Section, backend: str) -> list[tuple[int, int]]:
+    def _teams(self, sweep: Section, program: Program) -> list[tuple[int, int]]:
         """(ranks, threads). Threads of 0 are not named on the command line."""
-        cpus = self.resources.cpus
+        cpus, backend = self.resources.cpus, program.backend
         if backend == "omp":
             return [(1, n) for n in self._counts(sweep, "threads", cpus, "max")]
+        if uses_gpu(backend) and uses_ranks(backend):  # a rank for each GPU
+            gpus = program.info["machine"]["gpus_on_node"] * self.resources.nodes
+            most = min(gpus, self.most_ranks)
+            return [(ranks, 0) for ranks in self._counts(sweep, "ranks", most, "max")]
         if uses_gpu(backend):
             return [(1, 0)]
         return [
@@ -124,7 +129,7 @@ class Plan:
             fitted = sorted({min(size, _power_below(_memory_limit(program))) for size in sizes})
             options += ("--size", ",".join(map(str, fitted)))
         probe = sweep.get("probe", default=sweep.name)
-        for ranks, threads in self._teams(sweep, program.backend):
+        for ranks, threads in self._teams(sweep, program):
             if program.backend == "mpi":  # a message needs two ends
                 ranks, threads = max(2, ranks), 0
             point = Point(sweep.name, program.backend, probe, threads=threads, ranks=ranks)
@@ -148,7 +153,7 @@ class Plan:
             facts = ladder[variant]
             teams = [
                 (1 if facts["backend"] == "seq" else ranks, n if facts["threaded"] else min(n, 1))
-                for ranks, n in self._teams(sweep, program.backend)
+                for ranks, n in self._teams(sweep, program)
             ]
             if sweep.flag("check"):
                 base = replace(base, checking=True, small_cases=self.form == "quick")
@@ -166,7 +171,7 @@ class Plan:
         sweep.need("size")
         name, weak, limit = base.subject, sweep.flag("weak"), _memory_limit(program)
         problem = program.describe(name)
-        widest = max(r * (t or 1) for r, t in self._teams(sweep, base.backend)) if weak else 1
+        widest = max(r * (t or 1) for r, t in self._teams(sweep, program)) if weak else 1
         inits = sweep.words("init", self.form, usual_init(problem))
         for word, init, (ranks, threads) in itertools.product(
             sweep.words("size", self.form), inits, teams

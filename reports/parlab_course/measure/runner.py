@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import process, records
+from ..backends import uses_ranks
 from ..errors import BAD_INPUT, CANNOT_RUN, CourseError
 from ..launcher import AS_ROOT, Launcher
 from ..records import Record
@@ -47,7 +48,7 @@ class Runner:
         if point.size and "--repeat" not in point.options:
             command += ["--repeat", str(REPEAT)]
             command += ["--warmup", "1"] if warm and "--warmup" not in point.options else []
-        if point.backend == "mpi" and self.launcher:
+        if uses_ranks(point.backend) and self.launcher:
             launch = self.launcher.command(point.ranks, point.threads or 1, self.environment(point))
             command = launch + command
         return command
@@ -58,7 +59,7 @@ class Runner:
             env.setdefault("OMP_WAIT_POLICY", "passive")
         elif point.backend == "omp" and self.resources.cluster:  # a job has its CPUs to itself
             env.setdefault("OMP_PROC_BIND", "spread")
-        if point.backend == "mpi":
+        if uses_ranks(point.backend):
             env = {name: value for name, value in env.items() if name not in BINDING}
             if self.resources.nodes > 1:  # or Intel MPI prefers the scheduler's layout to -ppn
                 env.setdefault("I_MPI_JOB_RESPECT_PROCESS_PLACEMENT", "0")
@@ -66,7 +67,7 @@ class Runner:
 
     def nodes(self, point: Point) -> int:
         """How many the run is meant to use."""
-        if point.backend == "mpi" and self.launcher:
+        if uses_ranks(point.backend) and self.launcher:
             return self.launcher.nodes(point.ranks)
         return min(self.resources.nodes, point.ranks)
 

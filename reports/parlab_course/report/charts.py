@@ -25,7 +25,7 @@ class Mark(NamedTuple):
     def of(record: Record, x: float, y: float, power: int) -> Mark:
         """`y` goes with the run's time to that power: 1 for a time, -1 for a rate, 0 otherwise."""
         low, high = sorted(y * ratio**power for ratio in time_range(record))
-        doubtful = records.noisy(record) or bool(record.get("oversubscribed"))
+        doubtful = records.noisy(record) or records.crowded(record)
         return Mark(x, y, min(low, y), max(high, y), doubtful)
 
 

@@ -20,7 +20,17 @@ from ..page import Page
 from ..problem import Description
 from ..records import Record, course
 from ..wording import Wording
-from . import comparisons, curves, discussion, evidence, probes, roofline, scaling, timeline
+from . import (
+    comparisons,
+    curves,
+    discussion,
+    evidence,
+    prediction,
+    probes,
+    roofline,
+    scaling,
+    timeline,
+)
 from .charts import Exhibit, Heat, Panel
 from .context import Context
 from .dataset import Machine, grouped, is_run, label_of, program_of, series_of
@@ -39,6 +49,7 @@ KINDS: dict[str, Callable[[Context], Exhibit | None]] = {
     "geometry": probes.geometry,
     "coherence": probes.coherence,
     "occupancy": probes.occupancy,
+    "prediction": prediction.many_gpus,
 }
 
 

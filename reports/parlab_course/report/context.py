@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .. import records, wording
 from ..assignment import Assignment
-from ..backends import on_host, uses_gpu
+from ..backends import on_host, uses_gpu, uses_ranks
 from ..datafile import Section
 from ..problem import Description
 from ..records import Record
@@ -46,14 +46,14 @@ class Context:
         return Exhibit(title, caption, panels, said, runs, cells, table)
 
     def workers_label(self, record: Record) -> str:
-        if program_of(record) != "mpi":
+        if not uses_ranks(program_of(record)):
             return self.say("axis.threads")
         return self.say("axis.ranks" if record["threads"] == 1 else "axis.workers")
 
     def team(self, record: Record) -> str:
-        if uses_gpu(record["backend"]):
+        kind = "rank" if uses_ranks(record["backend"]) else "thread"
+        if kind == "thread" and uses_gpu(record["backend"]):
             return self.say("word.on_host") if on_host(record) else "GPU"
-        kind = "rank" if record["backend"] == "mpi" else "thread"
         count = record["ranks"] if kind == "rank" else record["threads"]
         return self.say(f"word.{kind}s" if count > 1 else f"word.{kind}", n=count)
 

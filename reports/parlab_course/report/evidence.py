@@ -75,6 +75,7 @@ def doubts(runs: list[Record], say: Wording, where: str) -> list[str]:
     counts = {
         "noisy": sum(map(records.noisy, timed)),
         "oversubscribed": sum(bool(record.get("oversubscribed")) for record in timed),
+        "shared": sum(map(records.shares_gpus, timed)),
     }
     return [say(f"doubt.{k}_{where}", n=n, of=len(timed)) for k, n in counts.items() if n]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 
-from ..records import NO_GAIN, Record, workers
+from ..records import NO_GAIN, Record, crowded, workers
 from ..wording import number, percent, size, time
 from .charts import Exhibit, Line, Lines, Mark
 from .context import Context, notable
@@ -39,7 +39,7 @@ def _from_one(runs: list[Record]) -> Series:
 
 
 def _fit(own: list[Record]) -> float | None:
-    fair = [record for record in own if not record.get("oversubscribed")]
+    fair = [record for record in own if not crowded(record)]
     return serial_fraction([(workers(r), r["seconds"] / own[0]["seconds"]) for r in fair])
 
 
@@ -57,7 +57,7 @@ def _sentences(c: Context, label: str, own: list[Record]) -> list[str]:
     if _speed_up(own, best) > NO_GAIN * gain:
         said += [c.say("scaling.best", gain=number(_speed_up(own, best)), team=c.team(best))]
     serial = _fit(own)
-    fair = [record for record in own if not record.get("oversubscribed")]
+    fair = [record for record in own if not crowded(record)]
     if serial is not None and not 0 < serial <= 1:
         said += [c.say("scaling.superlinear")]
     elif serial is not None and len(fair) > 2:

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from ...assignment import Assignment
+from ...backends import SINGLE
 from ..verdict import Failure, Verdict
 from .workspace import Workspace
 
@@ -39,6 +40,8 @@ def _explain(
 
 
 def add(assignment: Assignment, tree: Path, workspace: Workspace, verdict: Verdict) -> None:
+    if assignment.backend not in SINGLE:
+        return
     keys, verdict.explanation = _explain("all", assignment, tree, workspace)
     kinds = (kind for start, kind in KINDS.items() if re.search(rf"fault\.({start})", keys))
     verdict.finding = next(kinds, "")

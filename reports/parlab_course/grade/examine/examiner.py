@@ -102,7 +102,7 @@ class Examiner:
         for case, threads, ranks, knobs, _ in self._trials(program):
             options = [word for knob in knobs or () for word in ("--set", knob)]
             options += ["--threads", str(threads)] if self.backend == "mpi" and threads > 1 else []
-            team = ranks if self.backend == "mpi" else threads
+            team = ranks if self.runner.launcher else threads
             verdict.passed_runs += self._try(program, case, team, options, POLITE)
         if self.backend == "cuda" and (sanitizer := shutil.which("compute-sanitizer")):
             watch = [sanitizer, "--error-exitcode", "1", "--print-limit", "1"]

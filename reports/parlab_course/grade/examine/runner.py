@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ...backends import uses_ranks
 from ...errors import BAD_INPUT, FAILED
 from ...process import Finished
 from ...tree import PROGRAMS, Program
@@ -35,7 +36,7 @@ class Run(NamedTuple):
 class Runner:
     def __init__(self, backend: str, judge: Program, workspace: Workspace) -> None:
         self.judge, self.sandbox, self.limit = judge, workspace.sandbox, workspace.options.run_limit
-        self.launcher = workspace.launcher() if backend == "mpi" else None
+        self.launcher = workspace.launcher() if uses_ranks(backend) else None
         self.right: set[tuple[object, ...]] = set()  # a case's arguments, a seed, and a checksum
 
     def _verify(self, case: Case, lap: Lap, folder: Path) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ... import process
 from ...assignment import Assignment
+from ...backends import uses_ranks
 from ...freestyle import FOLDER
 from ...handout import INCLUDE_PATH
 from ..verdict import Failure
@@ -87,12 +88,12 @@ class Symbols:
             raise Failure(reason, kind="forbidden call")
         # To define one of them would replace that part of the harness.
         if private := sorted((used | _names(listed, DEFINED)) & self.private):
-            what = "communication" if self.assignment.backend == "mpi" else "code"
+            what = "communication" if uses_ranks(self.assignment.backend) else "code"
             reason = f"uses the harness's own {what}: {', '.join(private)}"
             raise Failure(reason, kind="forbidden call")
         backend = self.assignment.backend
         if backend in REGIONS and listed.ok and not _matching(used, REGIONS[backend]):
             return "The code is sequential: as it was compiled, it has no parallel region."
-        if backend == "mpi" and _matching(used, ["MPI_*", "pl_share_*"]) == {"pl_share_nothing"}:
+        if uses_ranks(backend) and _matching(used, ["MPI_*", "pl_share_*"]) == {"pl_share_nothing"}:
             return "The code is sequential: rank 0 holds everything, and sends nothing."
         return ""

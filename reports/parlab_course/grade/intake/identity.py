@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from ...backends import BACKENDS, folder_of
 from ...freestyle import FOLDER
-from ...tree import PROGRAMS
 from ..table import MISSING, Table, legible
 from . import lms
 from .roster import Entry
@@ -26,8 +26,9 @@ def stem(path: Path) -> str:
     if label := lms.label_of(path):
         return _one_line(f"{label.name} {label.id}" if label.name in lms.BLIND else label.name)
     if path.name in STUDENT_FILES:
-        in_tree = path.parent.parent.name in PROGRAMS
-        return _one_line(path.parents[2 if in_tree else 0].name or path.stem)
+        folders = (Path(folder_of(backend)) for backend in BACKENDS)
+        depths = (len(f.parts) + 1 for f in folders if path.parent.parent.match(str(f)))
+        return _one_line(path.parents[max(depths, default=0)].name or path.stem)
     name = re.sub(r"(\.tar)?\.(gz|tgz|xz|bz2|tar|zip|cu?)$", "", path.name, flags=re.IGNORECASE)
     return _one_line(name or path.name)
 

@@ -46,6 +46,8 @@ def _pick(members: list[Member], patterns: list[str]) -> dict[str, bytes]:
     paths = [(PurePosixPath(m.name), m) for m in members]
     above = -len(main.parts)
     paths = [(p, m) for p, m in paths if SNAPSHOT not in p.parts[:above] and _is_learners(p)]
+    if main.parts[0] == "cuda":  # a tree's mpi/cuda/ has files of the same names
+        paths = [(p, m) for p, m in paths if p.parts[above - 1 : above + 1] != ("mpi", "cuda")]
     in_place = any(path.match(patterns[0]) for path, _ in paths)
     sources = [m for path, m in paths if path.suffix == main.suffix]
     files: dict[str, tuple[bytes, Member]] = {}
