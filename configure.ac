@@ -30,12 +30,15 @@ PARLAB_COMPILER_FLAGS
 PARLAB_OPENMP
 PARLAB_MPI
 PARLAB_CUDA
-AM_CONDITIONAL([MPI_CUDA], [test $have_mpi,$mpi_simulated,$have_cuda = yes,no,yes])
+AS_IF([test $have_mpi,$mpi_simulated,$have_cuda = yes,no,yes], [have_mpi_cuda=yes], [have_mpi_cuda=no])
+AC_SUBST([have_mpi_cuda])
+AM_CONDITIONAL([MPI_CUDA], [test $have_mpi_cuda = yes])
 PARLAB_ACC
 PARLAB_PEERS
 PARLAB_PYTHON
 
-AC_CONFIG_FILES([Makefile scripts/config.sh omp/parlab.pc mpi/parlab-mpi.pc cuda/parlab-cuda.pc])
+AC_CONFIG_FILES([Makefile scripts/config.sh omp/parlab.pc mpi/parlab-mpi.pc cuda/parlab-cuda.pc
+                 mpi/cuda/parlab-mpi-cuda.pc])
 AC_OUTPUT
 
 cat <<END

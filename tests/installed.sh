@@ -76,6 +76,7 @@ example() {
 example omp parlab diffusion
 [ "$have_mpi" = no ] || example mpi parlab-mpi diffusion_mpi launch 3
 [ "$have_cuda" = no ] || example cuda parlab-cuda diffusion_cuda
+[ "$have_mpi_cuda" = no ] || example mpi-cuda parlab-mpi-cuda diffusion_mpi_cuda launch 3
 
 # documented PAGE WORD...
 documented() {

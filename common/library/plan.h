@@ -1,4 +1,4 @@
-/* What the three libraries share. A plan is a tuned variant, its task and its workspace:
+/* What the libraries share. A plan is a tuned variant, its task and its workspace:
  *
  *     open  ->  the platform adapts the task  ->  measure  ->  place  ->  execute ...  ->  destroy
  *

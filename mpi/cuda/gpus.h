@@ -20,6 +20,9 @@ static inline bool mpi_is_cuda_aware(void)
     return setting && !strcmp(setting, "1");
 }
 
+/* Only the program defines it, since a library never prints. */
+__attribute__((weak)) void pl_warn_of_no_ipc(void);
+
 /* A box of whole rows (planes in 3-D) of a slab is contiguous. These queue a copy of one. */
 static inline void copy_layers(void *to, const void *from, struct box box, cudaStream_t stream)
 {

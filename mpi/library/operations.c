@@ -84,7 +84,7 @@ static void sort_shares(struct mpi_plan *plan, double *keys)
     fp_leave(&callers_mode);
 }
 
-void pl_run_on_ranks(struct mpi_plan *plan, const struct operands *operands)
+parlab_status pl_run_operation(struct mpi_plan *plan, const struct operands *operands)
 {
     if (is_stencil(&plan->base.request))
         pl_run_stencil(&plan->base, operands);
@@ -92,4 +92,5 @@ void pl_run_on_ranks(struct mpi_plan *plan, const struct operands *operands)
         sort_shares(plan, (double *)operands->array[0]);
     else if (!plan->base.idle)
         pl_run_gemm_by_copies(&plan->base, operands);
+    return PARLAB_OK;
 }

@@ -15,7 +15,7 @@ struct mpi_plan {
 
 /* Turns a task that describes this rank's arguments into its part of the whole. */
 parlab_status pl_share_among_ranks(struct mpi_plan *plan);
-void pl_run_on_ranks(struct mpi_plan *plan, const struct operands *operands);
+parlab_status pl_run_operation(struct mpi_plan *plan, const struct operands *operands);
 float pl_largest_change_on_ranks(parlab_plan *plan);
 void pl_step_slab(parlab_plan *plan, const struct array *slab); /* stencil.c */
 

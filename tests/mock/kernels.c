@@ -3,8 +3,9 @@
  * in either grid. */
 #include <math.h>
 
-#include "cuda/diffusion/loops.h"
+#include "cuda/algorithms/one_gpu.h"
 #include "gpu.h"
+#include "library/copies.h"
 #include "problems/diffusion/diffusion.h"
 #include "problems/jacobi/jacobi.h"
 #include "problems/stencil/change.h"
@@ -68,9 +69,9 @@ static void in_passes(struct task *task)
 static void take_product(void *arguments)
 {
     struct product p = *(struct product *)arguments;
-    p.a = mock_reach(p.a, p.m * p.k * sizeof *p.a);
-    p.b = mock_reach(p.b, p.k * p.n * sizeof *p.b);
-    p.c = mock_reach(p.c, p.m * p.n * sizeof *p.c);
+    p.a = mock_reach(p.a, (p.lda * (p.k - 1) + p.m) * sizeof *p.a);
+    p.b = mock_reach(p.b, (p.ldb * (p.n - 1) + p.k) * sizeof *p.b);
+    p.c = mock_reach(p.c, (p.ldc * (p.n - 1) + p.m) * sizeof *p.c);
     multiply(p);
 }
 
@@ -87,13 +88,24 @@ VARIANT(cuda, jacobi, tuned) = {.run = in_passes};
 VARIANT(cuda, matmul, naive) = {.run = launch_product};
 VARIANT(cuda, matmul, tuned) = {.run = launch_product};
 
-static void solve(struct task *task)
+struct box_copy {
+    struct array to, from;
+    struct box box;
+};
+
+static void copy_box(void *arguments)
 {
-    pl_run_staged(task, &pl_cuda_diffusion_naive);
+    const struct box_copy *copy = arguments;
+    const struct array to = reached(copy->to), from = reached(copy->from);
+    pl_array_copy(&to, &from, copy->box, 1);
 }
 
-/* A learner's answer, for the tests of the assignment. */
-VARIANT(mpi_cuda, diffusion, student) = {"student", "solved", solve, .share = pl_share_slabs};
+void pl_queue_box_copy(const struct task *task, const struct array *to, const struct array *from,
+                       struct box box)
+{
+    mock_launch(task->stream, copy_box, &(struct box_copy){*to, *from, box},
+                sizeof(struct box_copy));
+}
 
 /* Like the kernel, it skips a fixed cell only if its change is NaN. */
 const char *pl_largest_change_on_gpu(const struct array grid[2], float *largest)

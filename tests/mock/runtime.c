@@ -5,6 +5,7 @@
  *
  *     eager     work runs at once, which shows a buffer that is reused too early
  *     aware     MPI can touch the GPU's memory
+ *     pairs     every two ranks are a node
  *     no-ipc, no-memory, no-pinning, fault    on rank 1, those calls or the fifth launch fail
  *
  * A node has $MOCK_GPUS devices, of 256 MiB each. */
@@ -28,10 +29,28 @@ static bool is_set(const char *word)
     return words && strstr(words, word);
 }
 
+static int rank(void)
+{
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
 static bool must_fail(const char *word)
 {
-    int rank = 0;
-    return is_set(word) && !MPI_Comm_rank(MPI_COMM_WORLD, &rank) && rank == 1;
+    return is_set(word) && rank() == 1;
+}
+
+static char node(void)
+{
+    return (char)(is_set("pairs") ? rank() / 2 : 0);
+}
+
+/* mpi/runtime/pmpi.c has the name without the P. */
+int PMPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+{
+    (void)split_type, (void)info;
+    return PMPI_Comm_split(comm, node(), key, newcomm);
 }
 
 static void require(bool condition, const char *what)
@@ -42,7 +61,8 @@ static void require(bool condition, const char *what)
     abort();
 }
 
-/* An allocation is a file in memory, mapped twice. Its handle is a path to that file. */
+/* An allocation is a file in memory, mapped twice. Its handle is a node, and a path to that file.
+ */
 static struct block {
     char *address, *real;
     size_t bytes;
@@ -110,14 +130,17 @@ cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr)
 {
     const struct block *b = block_at(devPtr);
     require(b && b->address == devPtr, "a handle is for a whole allocation");
-    snprintf(handle->reserved, sizeof handle->reserved, "/proc/%d/fd/%d", getpid(), b->file);
+    handle->reserved[0] = node();
+    snprintf(handle->reserved + 1, sizeof handle->reserved - 1, "/proc/%d/fd/%d", getpid(),
+             b->file);
     return cudaSuccess;
 }
 
 cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsigned flags)
 {
     require(flags == cudaIpcMemLazyEnablePeerAccess, "no peer access");
-    const int file = must_fail("no-ipc") ? -1 : open(handle.reserved, O_RDWR);
+    require(handle.reserved[0] == node(), "a handle from another node");
+    const int file = must_fail("no-ipc") ? -1 : open(handle.reserved + 1, O_RDWR);
     if (file < 0)
         return last_error = cudaErrorMapBufferObjectFailed;
     *devPtr = map(file);
@@ -221,6 +244,14 @@ cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpy
     return cudaStreamSynchronize(NULL);
 }
 
+cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                         size_t height, enum cudaMemcpyKind kind)
+{
+    for (size_t row = 0; row < height; row++)
+        cudaMemcpy((char *)dst + row * dpitch, (const char *)src + row * spitch, width, kind);
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority)
 {
     (void)priority;
@@ -296,6 +327,17 @@ cudaError_t cudaGetLastError(void)
     return error;
 }
 
+cudaError_t cudaPeekAtLastError(void)
+{
+    return last_error;
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+    *device = 0;
+    return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceCount(int *count)
 {
     const char *gpus = getenv("MOCK_GPUS");
@@ -362,6 +404,6 @@ cudaError_t cudaHostUnregister(void *ptr)
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
 {
-    attributes->type = block_at(ptr) ? cudaMemoryTypeDevice : cudaMemoryTypeHost;
+    attributes->type = block_at(ptr) ? cudaMemoryTypeDevice : cudaMemoryTypeUnregistered;
     return cudaSuccess;
 }

@@ -1,5 +1,5 @@
-/* What a stencil's check can do on a GPU. Only a program with a GPU defines these functions. Those
- * that return a text return what went wrong, or NULL. */
+/* What a stencil's check can do on a GPU. Only a program with a GPU defines these functions, so the
+ * check refers to them weakly. Those that return a text return what went wrong, or NULL. */
 #ifndef PARLAB_STENCIL_ON_GPU_H
 #define PARLAB_STENCIL_ON_GPU_H
 
@@ -19,20 +19,17 @@ struct plain_steps {
 extern "C" {
 #endif
 /* Finds the largest difference between the interiors of two whole 3-D grids, or NaN if any is. */
-__attribute__((weak)) const char *pl_largest_change_on_gpu(const struct array grid[2],
-                                                           float *largest);
+const char *pl_largest_change_on_gpu(const struct array grid[2], float *largest);
 /* The same after the work in a stream, with 4 bytes of the GPU's memory at `word` to work in. */
 const char *pl_largest_change_on_stream(const struct array grid[2], void *stream, void *word,
                                         float *largest);
 /* Takes `now` through the steps, and leaves the last but one in `before`. Both are in main memory.
  */
-__attribute__((weak)) const char *pl_step_on_gpu(const struct plain_steps *work, float *now,
-                                                 float *before);
-__attribute__((weak)) double pl_free_gpu_bytes(void);
+const char *pl_step_on_gpu(const struct plain_steps *work, float *now, float *before);
+double pl_free_gpu_bytes(void);
 /* These two are in a program whose ranks have GPUs. The first is for grids that are a share. */
-__attribute__((weak)) const char *pl_largest_change_in_share(const struct array grid[2],
-                                                             float *largest);
-__attribute__((weak)) int pl_ranks_on_gpu(void);
+const char *pl_largest_change_in_share(const struct array grid[2], float *largest);
+int pl_ranks_on_gpu(void);
 #ifdef __cplusplus
 }
 #endif

@@ -5,6 +5,9 @@
 #include "problems/random.h"
 #include "problems/stencil/checker.h"
 
+#pragma weak pl_free_gpu_bytes
+#pragma weak pl_ranks_on_gpu
+
 static const double HALF_A_SECOND = 7e8; /* of the plain loop, in cache */
 enum { LOCKSTEP_HALO = 4, LONGEST_SHORT_RUN = 96 };
 enum { STEP_OVERHEAD = 10000 }; /* of a barrier or a round of messages */

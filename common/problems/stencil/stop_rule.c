@@ -4,6 +4,9 @@
 #include "problems/stencil/change.h"
 #include "problems/stencil/parts.h"
 
+#pragma weak pl_largest_change_on_gpu
+#pragma weak pl_largest_change_in_share
+
 int pl_stencil_last_change(const struct instance *instance, double *change)
 {
     const struct task *task = &instance->task;

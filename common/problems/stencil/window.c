@@ -7,6 +7,8 @@
 #include "problems/stencil/change.h"
 #include "problems/stencil/checker.h"
 
+#pragma weak pl_step_on_gpu
+
 /* However much rounding could explain in theory, `close` never means further off than this part of
  * the largest value. */
 static const double LOOSEST = 0.01;

@@ -5,54 +5,52 @@
  * a rank sends the next round's message only after its stream has finished this round's copy. */
 #include "cuda/algorithms/links.h"
 
-#include "io/terminal.h"
-#include "problems/stencil.h"
+#include "cuda/algorithms/pinned.h"
 
-enum { SLOTS = 4 }; /* two rounds, two directions */
+/* The outbox and the staging memory each have two halves, with a halo for each direction. */
+enum { SLOTS = 4 };
+enum { LEAVING, ARRIVING }; /* the halves of the staging memory */
 
-size_t pl_outbox_bytes(const struct task *task)
+static int64_t slot(const struct links *links, int half, int from, int to)
 {
-    const struct array *grid = &task->array[NOW];
-    const size_t layer = (size_t)array_stride(grid, grid->dims - 1) * grid->element;
-    return task->ranks > 1 ? SLOTS * layer * task->halo : 0;
-}
-
-static char *slot(char *outbox, int round, int from, int to, struct box box)
-{
-    return outbox + (round * 2 + (to > from)) * box_volume(box) * (int64_t)sizeof(float);
+    return (2 * half + (to > from)) * links->cells;
 }
 
 /* The lowest rank on this node. */
-static int node_of(const struct task *task)
+static int node_of(const struct links *links)
 {
     MPI_Comm node;
-    int lowest = task->rank;
-    MPI_Comm_split_type(task_comm(task), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    int lowest = links->rank;
+    MPI_Comm_split_type(links->halo.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Bcast(&lowest, 1, MPI_INT, 0, node);
     MPI_Comm_free(&node);
     return lowest;
 }
 
-/* Returns whether every neighbour on this node could be mapped. */
-static bool map_outboxes(struct links *links, const struct task *task)
+/* Returns whether every rank has mapped the outboxes of its neighbours on its node. */
+static bool map_outboxes(struct links *links, size_t bytes)
 {
+    const struct halo *halo = &links->halo;
+    const bool had_failed = cudaPeekAtLastError();
     struct {
         cudaIpcMemHandle_t handle;
         int node;
-    } mine = {.node = node_of(task)}, theirs[2];
-    bool mapped = !cudaIpcGetMemHandle(&mine.handle, links->outbox);
-    const struct halo *halo = &links->halo;
+    } mine = {.node = node_of(links)}, theirs[2];
+    void *memory = NULL;
+    links->outbox = cudaMalloc(&memory, bytes) ? NULL : memory;
+    int mapped = links->outbox && !cudaIpcGetMemHandle(&mine.handle, links->outbox);
     for (int i = 0; i < halo->count; i++)
         MPI_Sendrecv(&mine, sizeof mine, MPI_BYTE, halo->with[i].rank, 0, &theirs[i], sizeof mine,
                      MPI_BYTE, halo->with[i].rank, 0, halo->comm, MPI_STATUS_IGNORE);
-    for (int i = 0; i < halo->count && mapped; i++) {
-        void *outbox = NULL;
-        if (theirs[i].node == mine.node)
+    for (int i = 0; i < halo->count && mapped; i++)
+        if (theirs[i].node == mine.node) {
             mapped =
-                !cudaIpcOpenMemHandle(&outbox, theirs[i].handle, cudaIpcMemLazyEnablePeerAccess);
-        links->theirs[i] = mapped ? outbox : NULL;
-    }
-    cudaGetLastError(); /* a refusal is not the variant's failure */
+                !cudaIpcOpenMemHandle(&memory, theirs[i].handle, cudaIpcMemLazyEnablePeerAccess);
+            links->theirs[i] = mapped ? memory : NULL;
+        }
+    if (!had_failed)
+        cudaGetLastError(); /* a refusal is not the variant's failure */
+    MPI_Allreduce(MPI_IN_PLACE, &mapped, 1, MPI_INT, MPI_MIN, halo->comm);
     return mapped;
 }
 
@@ -65,34 +63,42 @@ static void unmap_outboxes(struct links *links)
     }
 }
 
-static void make_empty(MPI_Datatype *type)
+/* Makes a message of so many cells of the staging memory, and no longer of the grid. */
+static void redirect(MPI_Datatype *type, int64_t first, int64_t cells)
 {
+    const struct box within = {.hi = {first + cells, 1, 1}};
     MPI_Type_free(type);
-    *type = pl_floats_type(0);
+    *type = pl_box_type(within, (struct box){{first}, {first + cells, 1, 1}}, FLOAT32);
 }
 
-void pl_links_open(struct links *links, const struct task *task, bool with_ipc)
+bool pl_links_open(struct links *links, struct task *task, bool with_ipc)
 {
-    static bool warned;
-    *links = (struct links){.rank = task->rank, .staged = !mpi_is_cuda_aware(), task->scratch};
-    pl_halo_open(&links->halo, task);
-    if (!with_ipc)
-        return;
-    int mapped = map_outboxes(links, task);
-    MPI_Allreduce(MPI_IN_PLACE, &mapped, 1, MPI_INT, MPI_MIN, task_comm(task));
-    if (!mapped) {
+    *links = (struct links){.rank = task->rank};
+    struct halo *halo = &links->halo;
+    pl_halo_open(halo, task);
+    links->cells = box_volume(halo->with[0].edge);
+    const size_t bytes = SLOTS * links->cells * sizeof(float);
+    if (with_ipc && !map_outboxes(links, bytes)) {
         unmap_outboxes(links);
-        if (!warned)
-            warning(
-                "CUDA IPC does not work here, so halos travel as with --set ipc=0. Under Slurm, "
-                "--gpus-per-task needs --gpu-bind=none");
-        warned = true;
+        if (pl_warn_of_no_ipc)
+            pl_warn_of_no_ipc();
     }
-    for (int i = 0; i < links->halo.count; i++)
-        if (links->theirs[i]) {
-            make_empty(&links->halo.with[i].send);
-            make_empty(&links->halo.with[i].receive);
-        }
+    task->allocated = links->outbox ? bytes : 0;
+
+    bool staged = false;
+    for (int i = 0; i < halo->count; i++) {
+        struct neighbour *n = &halo->with[i];
+        if (!links->theirs[i] && mpi_is_cuda_aware())
+            continue;
+        const int64_t cells = links->theirs[i] ? 0 : links->cells;
+        redirect(&n->send, slot(links, LEAVING, links->rank, n->rank), cells);
+        redirect(&n->receive, slot(links, ARRIVING, n->rank, links->rank), cells);
+        staged = staged || cells;
+    }
+    void *staging;
+    const bool granted = pl_borrow_pinned(halo->comm, staged ? bytes : 0, &staging);
+    links->staging = mpi_is_cuda_aware() ? NULL : staging;
+    return granted;
 }
 
 void pl_links_exchange(struct links *links, const struct array *grid, cudaStream_t stream)
@@ -101,25 +107,22 @@ void pl_links_exchange(struct links *links, const struct array *grid, cudaStream
     const int me = links->rank, round = links->round = !links->round;
     for (int i = 0; i < halo->count; i++) {
         const struct neighbour *n = &halo->with[i];
-        if (links->theirs[i])
-            copy_layers(slot(links->outbox, round, me, n->rank, n->edge),
-                        array_corner(grid, n->edge), n->edge, stream);
-        else if (links->staged)
-            copy_to_host(grid, n->edge, stream);
+        float *to = links->theirs[i] ? links->outbox + slot(links, round, me, n->rank)
+                    : links->staging ? links->staging + slot(links, LEAVING, me, n->rank)
+                                     : NULL;
+        if (to)
+            copy_layers(to, array_corner(grid, n->edge), n->edge, stream);
     }
     cudaStreamSynchronize(stream); /* MPI knows nothing of streams, even if it is CUDA-aware */
-
-    const struct array messages = links->staged ? array_on_host(*grid) : *grid;
-    pl_halo_start(halo, &messages);
+    pl_halo_start(halo, links->staging ? &(struct array){.data = links->staging} : grid);
     pl_halo_finish(halo);
-
     for (int i = 0; i < halo->count; i++) {
         const struct neighbour *n = &halo->with[i];
-        if (links->theirs[i])
-            copy_layers(array_corner(grid, n->beyond),
-                        slot(links->theirs[i], round, n->rank, me, n->beyond), n->beyond, stream);
-        else if (links->staged)
-            copy_to_gpu(grid, n->beyond, stream);
+        float *from = links->theirs[i] ? links->theirs[i] + slot(links, round, n->rank, me)
+                      : links->staging ? links->staging + slot(links, ARRIVING, n->rank, me)
+                                       : NULL;
+        if (from)
+            copy_layers(array_corner(grid, n->beyond), from, n->beyond, stream);
     }
 }
 
@@ -128,5 +131,6 @@ void pl_links_close(struct links *links, cudaStream_t stream)
     cudaStreamSynchronize(stream);
     unmap_outboxes(links);
     MPI_Barrier(links->halo.comm); /* an outbox must not be freed while it is mapped */
+    cudaFree(links->outbox);
     pl_halo_close(&links->halo);
 }

@@ -12,16 +12,17 @@
 struct links {
     struct halo halo;
     int rank, round;
-    bool staged;
-    char *outbox;
-    char *theirs[2]; /* the outbox of each of the halo's neighbours, or NULL if messages go there */
+    int64_t cells;  /* in one side's halo */
+    float *staging; /* pinned; NULL if MPI is CUDA-aware */
+    float *outbox;  /* on the GPU */
+    float
+        *theirs[2]; /* the outbox of each of the halo's neighbours, or NULL if messages go there */
 };
 
-/* The task's scratch is the outbox. It must be an allocation of its own, of this size. */
-size_t pl_outbox_bytes(const struct task *task);
-
-/* These three are collective. The exchange follows the stream's work, and later work follows it. */
-void pl_links_open(struct links *links, const struct task *task, bool with_ipc);
+/* These are collective. Close the links even if opening fails, which it does on all ranks or none.
+ */
+bool pl_links_open(struct links *links, struct task *task, bool with_ipc);
+/* It follows the stream's work, and later work there follows it. */
 void pl_links_exchange(struct links *links, const struct array *grid, cudaStream_t stream);
 void pl_links_close(struct links *links, cudaStream_t stream);
 

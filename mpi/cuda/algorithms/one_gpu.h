@@ -28,15 +28,18 @@ static inline bool queue_steps(const struct variant *rung, const struct task *ta
     return part.array[NEXT].data == array_corner(&task->array[NOW], layers);
 }
 
-/* One GPU's task for a product of densely packed matrices. */
+/* One GPU's task for a product. The rows that a leading dimension adds count as held. */
 static inline struct task task_for_product(const struct variant *rung, struct product p)
 {
     struct task part = {{p.m, p.n, p.k}};
     task_defaults(&part, rung);
     matmul_declare(&part);
-    part.array[MATRIX_A].data = (void *)p.a;
-    part.array[MATRIX_B].data = (void *)p.b;
-    part.array[MATRIX_C].data = p.c;
+    const double *data[MATRICES] = {p.a, p.b, p.c};
+    const int64_t leading[MATRICES] = {p.lda, p.ldb, p.ldc};
+    for (int i = 0; i < MATRICES; i++) {
+        part.array[i].data = (void *)data[i];
+        part.array[i].held.hi[X] = leading[i];
+    }
     return part;
 }
 

@@ -31,8 +31,8 @@ void pl_run_with_deep_halos(struct task *task, const struct variant *rung)
     }
     const struct array *now = &task->array[NOW], *next = &task->array[NEXT];
     struct links links;
-    pl_links_open(&links, task, task->knob[KNOB_IPC]);
-    for (int64_t done = 0; done < task->steps; done += task->halo) {
+    const bool open = pl_links_open(&links, task, task->knob[KNOB_IPC]);
+    for (int64_t done = 0; open && done < task->steps; done += task->halo) {
         pl_links_exchange(&links, now, task->stream);
         /* A halo has fixed cells too, which a kernel reads in both grids but need not write. */
         for (int i = 0; done == 0 && i < links.halo.count; i++) {
@@ -56,5 +56,4 @@ VARIANT(mpi_cuda, diffusion, tuned) = {
     .exact = true,
     .knobs = DEEP_HALO_KNOBS(48), /* whole passes of either kernel */
     .share = pl_share_for_deep_halos,
-    .scratch = pl_outbox_bytes,
 };

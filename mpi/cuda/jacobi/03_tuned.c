@@ -17,5 +17,4 @@ VARIANT(mpi_cuda, jacobi, tuned) = {
     .exact = true,
     .knobs = DEEP_HALO_KNOBS(8), /* two passes */
     .share = pl_share_for_deep_halos,
-    .scratch = pl_outbox_bytes,
 };

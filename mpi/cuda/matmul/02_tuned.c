@@ -8,6 +8,7 @@
  * blocks have enough arithmetic to hide that. */
 #include "algorithms/summa.h"
 #include "cuda/algorithms/one_gpu.h"
+#include "cuda/algorithms/pinned.h"
 
 enum { KNOB_TERMS };
 
@@ -16,19 +17,6 @@ static size_t panel_bytes(const struct task *task, struct product *largest)
     struct arena arena = {.measuring = true};
     *largest = pl_summa_plan(task, task->knob[KNOB_TERMS], &arena).largest;
     return arena.used;
-}
-
-/* Pinning is slow, so the memory is kept for later runs. Returns NULL if there is none. */
-static void *pinned_memory(size_t bytes)
-{
-    static void *memory;
-    static size_t size;
-    if (bytes > size || !memory) {
-        cudaFreeHost(memory);
-        if (cudaMallocHost(&memory, size = bytes + 1))
-            memory = NULL;
-    }
-    return memory;
 }
 
 /* The GPU's copy of one panel of each. */
@@ -58,11 +46,9 @@ static void run(struct task *task)
         queue_product(&pl_cuda_matmul_tuned, product_of(task), task->scratch, task->stream);
         return;
     }
-    struct arena panels = {pinned_memory(panel_bytes(task, &(struct product){0}))};
-    int granted = panels.memory != NULL;
-    MPI_Allreduce(MPI_IN_PLACE, &granted, 1, MPI_INT, MPI_MIN, task_comm(task));
-    if (!granted)
-        return; /* the backend reports CUDA's error */
+    struct arena panels = {0};
+    if (!pl_borrow_pinned(task_comm(task), panel_bytes(task, &(struct product){0}), &panels.memory))
+        return;
     struct summa summa = pl_summa_plan(task, task->knob[KNOB_TERMS], &panels);
     multiply_panels(task, &summa);
 }

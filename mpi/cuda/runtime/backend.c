@@ -4,6 +4,7 @@
 #include "cuda/gpus.h"
 #include "cuda/runtime/devices.h"
 #include "driver/output/writer.h"
+#include "io/terminal.h"
 #include "problems/stencil/on_gpu.h"
 #include "runtime/gpu.h"
 #include "runtime/world.h"
@@ -33,6 +34,15 @@ static void describe(struct writer *writer)
     pl_gpu_memory.describe(writer);
     pl_describe_devices(writer);
     pl_put_bool(writer, "cuda_aware_mpi", mpi_is_cuda_aware());
+}
+
+void pl_warn_of_no_ipc(void)
+{
+    static bool warned;
+    if (!warned)
+        warning("CUDA IPC could not be set up, so halos travel as with --set ipc=0. Under Slurm, "
+                "--gpus-per-task needs --gpu-bind=none");
+    warned = true;
 }
 
 static struct team_runtime ranks;
