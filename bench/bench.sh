@@ -1,5 +1,5 @@
 #!/bin/sh
-# `make bench [BENCH="omp mpi cuda"] [PROBLEMS="diffusion jacobi sort matmul mpm mpm3d calls shapes"]`: each
+# `make bench [BENCH="omp mpi cuda"] [PROBLEMS="diffusion jacobi sort matmul mpm mpm3d calls shapes gpus"]`: each
 # tuned variant beside its baseline or peer, against the targets.
 # Records go to bench.jsonl. THREADS sets the cores used; PYTHON names a Python that has Devito and Taichi.
 set -eu
@@ -97,9 +97,11 @@ target() {
 . "$srcdir/bench/calls.sh"
 # shellcheck source=bench/shapes.sh
 . "$srcdir/bench/shapes.sh"
+# shellcheck source=bench/many_gpus.sh
+. "$srcdir/bench/many_gpus.sh"
 
 [ $# -gt 0 ] || set -- omp mpi cuda
-for problem in ${PROBLEMS:-diffusion jacobi sort matmul mpm mpm3d calls shapes}; do
+for problem in ${PROBLEMS:-diffusion jacobi sort matmul mpm mpm3d calls shapes gpus}; do
     for backend; do
         reason=$(why_not "$backend")
         if [ -n "$reason" ]; then echo "($backend is left out: $reason)"; else "${problem}_$backend"; fi

@@ -55,7 +55,7 @@ def solution():
 
 def needs_both():
     needs("processes")
-    if configured('echo "$have_cuda"').stdout.strip() != "yes":
+    if configured('echo "$have_mpi_cuda"').stdout.strip() != "yes":
         pytest.skip("built without CUDA")
 
 
@@ -101,6 +101,8 @@ def test_the_prediction_stands_beside_the_measurements():
     # 64 + 48 of the rows, and exchanges 24 of them once, in 4 (10 + 1.229) + 2 + 4.915 = 51.8 µs.
     text = report(found)
     has(text, "staged 2 4.53 ms 5.00 ms", "staged 4 3.02 ms –", "tuned 4 3.55 ms")
+    has(text, "tuned 2 4.77 ms")  # 128 + 24 rows; through IPC, 2 + 20 + 1.229 µs
+    has(text, "for each GPU")
     has(text, "overlap 4 2.00 ms", "overlap 64 1.02 ms")
     has(text, "On 2 GPUs it took 1.10 times the predicted time", "were not measured")
     has(report(found, "ja"), "GPUを増やした場合の予測")

@@ -30,7 +30,7 @@ static void take_pass(void *arguments)
     const struct box box = box_meet(interior_of(&out), out.own);
     const int64_t row = array_stride(&out, Y), plane = array_stride(&out, Z);
     struct array in = reached(pass->grid[NOW]);
-    in.data = memcpy(malloc(array_bytes(&in)), in.data, array_bytes(&in));
+    in.data = memcpy(malloc(array_bytes(&in) + 1), in.data, array_bytes(&in));
     for (int step = 0; step < pass->steps; step++) {
         FOR_ROWS (box, y, z) {
             const float *now = array_at(&in, 0, y, z);

@@ -24,10 +24,11 @@ class Costs(NamedTuple):
     message_latency: float
     message_rate: float
 
-    def exchange(self, halo_bytes: float, sides: int) -> float:
-        """Each side's halo is copied out and in, one after another. The messages travel at once."""
-        copies = 2 * sides * (self.copy_latency + halo_bytes / self.copy_rate)
-        return copies + self.message_latency + sides * halo_bytes / self.message_rate
+    def exchange(self, halo_bytes: float, sides: int, through_ipc: bool) -> float:
+        """Each side's halo is copied twice, one copy after another. Both messages travel at once.
+        Through IPC the messages are empty, and only one copy leaves the GPU."""
+        per_byte = 1 / self.copy_rate if through_ipc else 2 / self.copy_rate + 1 / self.message_rate
+        return self.message_latency + sides * (2 * self.copy_latency + halo_bytes * per_byte)
 
 
 def seconds_on(gpus: int, alone: Record, costs: Costs) -> float:
@@ -39,7 +40,8 @@ def seconds_on(gpus: int, alone: Record, costs: Costs) -> float:
     depth = max(1, min(alone["knobs"].get("depth", 1), steps, share // sides))
     computing: float = alone["seconds"] * (share + (sides * depth if depth > 1 else 0)) / layers
     halo_bytes = depth * CELL * math.prod(across)
-    exchanging: float = math.ceil(steps / depth) * costs.exchange(halo_bytes, sides)
+    through_ipc = alone["knobs"].get("ipc") and gpus <= alone["machine"].get("gpus_on_node", 1)
+    exchanging: float = math.ceil(steps / depth) * costs.exchange(halo_bytes, sides, through_ipc)
     return max(computing, exchanging) if alone["variant"] == OVERLAPS else computing + exchanging
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
+from ..backends import uses_gpu
 from ..records import NO_GAIN, Record, crowded, workers
 from ..wording import number, percent, size, time
 from .charts import Exhibit, Line, Lines, Mark
@@ -25,6 +27,13 @@ def serial_fraction(times: Sequence[tuple[int, float]]) -> float | None:
 
 def amdahl(serial: float, count: float) -> float:
     return 1 / (serial + (1 - serial) / count)
+
+
+def _nouns(c: Context, record: Record) -> dict[str, Any]:
+    """What the texts call a worker."""
+    if uses_gpu(program_of(record)):
+        return {"core": "GPU", "cores": c.say("axis.gpus")}
+    return {"core": c.say("word.core"), "cores": c.say("word.cores")}
 
 
 def _by_workers(runs: list[Record]) -> Series:
@@ -50,10 +59,11 @@ def _speed_up(own: list[Record], record: Record) -> float:
 def _sentences(c: Context, label: str, own: list[Record]) -> list[str]:
     last, best = own[-1], min(own, key=lambda record: record["seconds"])
     gain = _speed_up(own, last)
+    named = {"v": label, "gain": number(gain), "team": c.team(last), **_nouns(c, last)}
     if _speed_up(own, best) < NO_GAIN:
-        return [c.say("scaling.flat", v=label, gain=number(gain), team=c.team(last))]
+        return [c.say("scaling.flat", **named)]
     efficiency = percent(gain / workers(last))
-    said = [c.say("scaling.gain", v=label, gain=number(gain), team=c.team(last), e=efficiency)]
+    said = [c.say("scaling.gain", **named, e=efficiency)]
     if _speed_up(own, best) > NO_GAIN * gain:
         said += [c.say("scaling.best", gain=number(_speed_up(own, best)), team=c.team(best))]
     serial = _fit(own)
@@ -97,9 +107,9 @@ def _beside(c: Context, times: Lines, axis: str, lines: list[Line]) -> Lines:
 def strong(c: Context) -> Exhibit | None:
     if not (runs := alike(c.timed, task_of)):
         return None
-    times, scaled = _times(c, runs), _from_one(runs)
+    times, scaled, nouns = _times(c, runs), _from_one(runs), _nouns(c, runs[0])
     if not scaled:
-        return c.exhibit("scaling", [times], [c.say("scaling.alone")], runs)
+        return c.exhibit("scaling", [times], [c.say("scaling.alone", **nouns)], runs, **nouns)
     gains = _beside(c, times, "speed_up", _ratios(scaled, lambda p: 1))
     shares = _beside(c, times, "efficiency", _ratios(scaled, lambda p: 100 / p))
     rows = []
@@ -114,22 +124,26 @@ def strong(c: Context) -> Exhibit | None:
             + [percent(gain / most), percent(serial if 0 <= (serial or 0) <= 1 else None)]
         )
     sentences = [s for label in notable(scaled) for s in _sentences(c, label, scaled[label])]
-    return c.exhibit("scaling", [times, gains, shares], sentences, runs, rows)
+    return c.exhibit("scaling", [times, gains, shares], sentences, runs, rows, **nouns)
 
 
 def weak(c: Context) -> Exhibit | None:
     if not (runs := alike(c.timed, lambda r: (math.prod(r["size"]) / workers(r), r.get("steps")))):
         return None
-    times, scaled = _times(c, runs), _from_one(runs)
+    times, scaled, nouns = _times(c, runs), _from_one(runs), _nouns(c, runs[0])
     share = size([*runs[0]["size"][:-1], runs[0]["size"][-1] // workers(runs[0])])
     if not scaled:
-        return c.exhibit("weak", [times], [c.say("scaling.alone")], runs, share=share)
+        return c.exhibit(
+            "weak", [times], [c.say("scaling.alone", **nouns)], runs, share=share, **nouns
+        )
     shares = _beside(c, times, "efficiency", _ratios(scaled, lambda p: 100))
     sentences = [_weak_sentence(c, label, scaled[label]) for label in notable(scaled)]
-    return c.exhibit("weak", [times, shares], sentences, runs, share=share)
+    return c.exhibit("weak", [times, shares], sentences, runs, share=share, **nouns)
 
 
 def _weak_sentence(c: Context, label: str, own: list[Record]) -> str:
     times = {"first": time(own[0]["seconds"]), "last": time(own[-1]["seconds"])}
     efficiency = percent(_speed_up(own, own[-1]))
-    return c.say("weak.sentence", v=label, **times, team=c.team(own[-1]), e=efficiency)
+    return c.say(
+        "weak.sentence", v=label, **times, team=c.team(own[-1]), e=efficiency, **_nouns(c, own[0])
+    )
