@@ -59,11 +59,10 @@ def _speed_up(own: list[Record], record: Record) -> float:
 def _sentences(c: Context, label: str, own: list[Record]) -> list[str]:
     last, best = own[-1], min(own, key=lambda record: record["seconds"])
     gain = _speed_up(own, last)
-    named = {"v": label, "gain": number(gain), "team": c.team(last), **_nouns(c, last)}
     if _speed_up(own, best) < NO_GAIN:
-        return [c.say("scaling.flat", **named)]
+        return [c.say("scaling.flat", v=label, gain=number(gain), team=c.team(last))]
     efficiency = percent(gain / workers(last))
-    said = [c.say("scaling.gain", **named, e=efficiency)]
+    said = [c.say("scaling.gain", v=label, gain=number(gain), team=c.team(last), e=efficiency)]
     if _speed_up(own, best) > NO_GAIN * gain:
         said += [c.say("scaling.best", gain=number(_speed_up(own, best)), team=c.team(best))]
     serial = _fit(own)
