@@ -7,6 +7,8 @@ find = $(patsubst $(srcdir)/%,%,$(foreach pattern,$1,$(sort $(wildcard $(srcdir)
 objects = $(addsuffix .o,$(basename $1))
 # $(call ladders,BACKEND,SUFFIX): that backend's rungs, and then its student files.
 ladders = $(call find,$1/*/[0-9]*_*.$2 $1/*/student.$2)
+# $(call problems_of,BACKEND,SOURCE...): the built-in problems that those variants solve.
+problems_of = $(filter $(patsubst $1/%/,common/problems/%/problem.c,$(dir $2)),$(BUILT_IN_PROBLEMS))
 # $(call freestyle,BACKEND): the problems in freestyle/ that belong in that backend's program.
 freestyle = $(shell $(SHELL) $(srcdir)/scripts/freestyle.sh $(srcdir) $1)
 

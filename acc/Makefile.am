@@ -15,8 +15,7 @@ ACC_LINK = $(ACC_CC) $(ALL_ACC_FLAGS) $(LDFLAGS)
 ACC_RUNTIME := $(call objects,$(call find,acc/runtime/*.c))
 ACC_LADDERS := $(call ladders,acc,c)
 ACC_FREESTYLE := $(call freestyle,acc)
-ACC_PROBLEMS := $(filter $(patsubst acc/%/,common/problems/%/problem.c,$(dir $(ACC_LADDERS))), \
-    $(BUILT_IN_PROBLEMS))
+ACC_PROBLEMS := $(call problems_of,acc,$(ACC_LADDERS))
 acc/registry.c: $(call objects,$(ACC_FREESTYLE)) FORCE
 	$(call write_registry,acc,$(ACC_PROBLEMS) $(ACC_LADDERS) $(ACC_FREESTYLE))
 

@@ -6,7 +6,7 @@
  *     ENTRY(name)   the name with the library's prefix
  *     WHERE, THERE  the first parameter and a comma, with and without its type; or nothing
  *     SHORTCUT(x)   optional: x, for a library that can make small calls without a plan
- *     FEWER_ENTRIES  optional: the library has no sort, and only the plain product */
+ *     ONLY_STENCILS optional: leaves out sort and the products */
 #ifndef SHORTCUT
 #define SHORTCUT(attempt) false
 #endif
@@ -23,6 +23,21 @@ parlab_status ENTRY(plan_jacobi)(WHERE parlab_plan **plan, int64_t nx, int64_t n
 {
     return create(THERE plan, jacobi_request(nx, ny, nz, weight, tolerance, steps), options);
 }
+
+#ifndef ONLY_STENCILS
+parlab_status ENTRY(plan_sort)(WHERE parlab_plan **plan, int64_t count,
+                               const parlab_options *options)
+{
+    return create(THERE plan, sort_request(count), options);
+}
+
+parlab_status ENTRY(plan_gemm)(WHERE parlab_plan **plan, parlab_transpose a_form,
+                               parlab_transpose b_form, int64_t m, int64_t n, int64_t k,
+                               double alpha, double beta, const parlab_options *options)
+{
+    return create(THERE plan, gemm_request(a_form, b_form, m, n, k, alpha, beta), options);
+}
+#endif
 
 parlab_status ENTRY(diffusion)(WHERE float *field, int64_t nx, int64_t ny, int64_t steps,
                                const parlab_options *options)
@@ -45,31 +60,7 @@ parlab_status ENTRY(jacobi)(WHERE float *field, int64_t nx, int64_t ny, int64_t 
     return ENTRY(jacobi_solve)(THERE field, nx, ny, nz, weight, 0, steps, NULL, options);
 }
 
-parlab_status ENTRY(matmul)(WHERE int64_t m, int64_t n, int64_t k, const double *a, int64_t lda,
-                            const double *b, int64_t ldb, double *c, int64_t ldc,
-                            const parlab_options *options)
-{
-    const parlab_transpose plain = PARLAB_NO_TRANSPOSE;
-    if (SHORTCUT(small_gemm(plain, plain, m, n, k, 1, a, lda, b, ldb, 1, c, ldc, options)))
-        return PARLAB_OK;
-    return call(THERE gemm_request(plain, plain, m, n, k, 1, 1),
-                gemm_operands(a, lda, b, ldb, c, ldc), options);
-}
-
-#ifndef FEWER_ENTRIES
-parlab_status ENTRY(plan_sort)(WHERE parlab_plan **plan, int64_t count,
-                               const parlab_options *options)
-{
-    return create(THERE plan, sort_request(count), options);
-}
-
-parlab_status ENTRY(plan_gemm)(WHERE parlab_plan **plan, parlab_transpose a_form,
-                               parlab_transpose b_form, int64_t m, int64_t n, int64_t k,
-                               double alpha, double beta, const parlab_options *options)
-{
-    return create(THERE plan, gemm_request(a_form, b_form, m, n, k, alpha, beta), options);
-}
-
+#ifndef ONLY_STENCILS
 parlab_status ENTRY(sort)(WHERE double *keys, int64_t count, const parlab_options *options)
 {
     if (SHORTCUT(small_sort(keys, count, options)))
@@ -86,5 +77,13 @@ parlab_status ENTRY(gemm)(WHERE parlab_transpose a_form, parlab_transpose b_form
         return PARLAB_OK;
     return call(THERE gemm_request(a_form, b_form, m, n, k, alpha, beta),
                 gemm_operands(a, lda, b, ldb, c, ldc), options);
+}
+
+parlab_status ENTRY(matmul)(WHERE int64_t m, int64_t n, int64_t k, const double *a, int64_t lda,
+                            const double *b, int64_t ldb, double *c, int64_t ldc,
+                            const parlab_options *options)
+{
+    return ENTRY(gemm)(THERE PARLAB_NO_TRANSPOSE, PARLAB_NO_TRANSPOSE, m, n, k, 1, a, lda, b, ldb,
+                       1, c, ldc, options);
 }
 #endif

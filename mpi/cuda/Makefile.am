@@ -7,8 +7,7 @@ MPI_CUDA_KERNELS := $(call objects,$(call find,cuda/support/*.cu cuda/diffusion/
     $(foreach problem,diffusion jacobi matmul,cuda/$(problem)/*_tuned.cu)))
 MPI_CUDA_RUNGS := $(call ladders,mpi/cuda,c)
 MPI_CUDA_LADDERS := $(MPI_CUDA_RUNGS) $(call ladders,mpi/cuda,cu)
-MPI_CUDA_PROBLEMS := $(filter $(patsubst mpi/cuda/%/,common/problems/%/problem.c, \
-    $(dir $(MPI_CUDA_LADDERS))),$(BUILT_IN_PROBLEMS))
+MPI_CUDA_PROBLEMS := $(call problems_of,mpi/cuda,$(MPI_CUDA_LADDERS))
 mpi/cuda/registry.c: FORCE
 	$(call write_registry,mpi-cuda,$(MPI_CUDA_PROBLEMS) $(MPI_CUDA_LADDERS))
 

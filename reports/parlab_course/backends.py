@@ -12,15 +12,14 @@ class Backend(NamedTuple):
     worker: str  # one lane of a timeline
     suffix: str = ".c"
     gpu: bool = False  # it is meant for GPUs, so it has no number of threads
-    ranks: bool = False  # a launcher starts it
 
 
 BACKENDS = {
     "omp": Backend("parlab", "OpenMP", "openmp", "thread"),
-    "mpi": Backend("parlab-mpi", "MPI", "mpi", "rank", ranks=True),
+    "mpi": Backend("parlab-mpi", "MPI", "mpi", "rank"),
     "cuda": Backend("parlab-cuda", "CUDA", "cuda", "GPU", ".cu", gpu=True),
     "acc": Backend("parlab-acc", "OpenACC", "acc", "GPU", gpu=True),
-    "mpi-cuda": Backend("parlab-mpi-cuda", "MPI+CUDA", "cuda", "rank", ".cu", gpu=True, ranks=True),
+    "mpi-cuda": Backend("parlab-mpi-cuda", "MPI+CUDA", "cuda", "rank", ".cu", gpu=True),
 }
 # Those that are not made of two others. Only they have freestyle problems, and `explain`.
 SINGLE = tuple(name for name in BACKENDS if "-" not in name)
@@ -34,7 +33,7 @@ def uses_gpu(backend: str) -> bool:
 
 
 def uses_ranks(backend: str) -> bool:
-    return backend in BACKENDS and BACKENDS[backend].ranks
+    return backend in BACKENDS and BACKENDS[backend].worker == "rank"
 
 
 def folder_of(backend: str) -> str:

@@ -101,15 +101,23 @@ bool pl_links_open(struct links *links, struct task *task, bool with_ipc)
     return granted;
 }
 
+/* Where a halo waits between two GPUs: in the sender's outbox, if that is mapped, and else in that
+ * half of the staging memory. NULL if MPI takes it from grid to grid. */
+static float *stopover(const struct links *links, float *outbox, int half, int from, int to)
+{
+    if (outbox)
+        return outbox + slot(links, links->round, from, to);
+    return links->staging ? links->staging + slot(links, half, from, to) : NULL;
+}
+
 void pl_links_exchange(struct links *links, const struct array *grid, cudaStream_t stream)
 {
     struct halo *halo = &links->halo;
-    const int me = links->rank, round = links->round = !links->round;
+    links->round = !links->round;
     for (int i = 0; i < halo->count; i++) {
         const struct neighbour *n = &halo->with[i];
-        float *to = links->theirs[i] ? links->outbox + slot(links, round, me, n->rank)
-                    : links->staging ? links->staging + slot(links, LEAVING, me, n->rank)
-                                     : NULL;
+        float *outbox = links->theirs[i] ? links->outbox : NULL;
+        float *to = stopover(links, outbox, LEAVING, links->rank, n->rank);
         if (to)
             copy_layers(to, array_corner(grid, n->edge), n->edge, stream);
     }
@@ -118,9 +126,7 @@ void pl_links_exchange(struct links *links, const struct array *grid, cudaStream
     pl_halo_finish(halo);
     for (int i = 0; i < halo->count; i++) {
         const struct neighbour *n = &halo->with[i];
-        float *from = links->theirs[i] ? links->theirs[i] + slot(links, round, n->rank, me)
-                      : links->staging ? links->staging + slot(links, ARRIVING, n->rank, me)
-                                       : NULL;
+        const float *from = stopover(links, links->theirs[i], ARRIVING, n->rank, links->rank);
         if (from)
             copy_layers(array_corner(grid, n->beyond), from, n->beyond, stream);
     }

@@ -12,15 +12,13 @@
 struct links {
     struct halo halo;
     int rank, round;
-    int64_t cells;  /* in one side's halo */
-    float *staging; /* pinned; NULL if MPI is CUDA-aware */
-    float *outbox;  /* on the GPU */
-    float
-        *theirs[2]; /* the outbox of each of the halo's neighbours, or NULL if messages go there */
+    int64_t cells;    /* in one side's halo */
+    float *staging;   /* pinned; NULL if MPI is CUDA-aware */
+    float *outbox;    /* on the GPU */
+    float *theirs[2]; /* each neighbour's outbox, or NULL if it is not mapped */
 };
 
-/* These are collective. Close the links even if opening fails, which it does on all ranks or none.
- */
+/* These are collective. Opening fails on all ranks or none; close the links then too. */
 bool pl_links_open(struct links *links, struct task *task, bool with_ipc);
 /* It follows the stream's work, and later work there follows it. */
 void pl_links_exchange(struct links *links, const struct array *grid, cudaStream_t stream);

@@ -1,8 +1,8 @@
 /* Deep halos over the wavefront kernel, as in mpi/cuda/diffusion/03_tuned.c.
  *
  * What changed: cuda/jacobi/04_tuned.cu takes `depth` sweeps for each exchange. A slab has far
- * fewer planes than a band has rows, so the halo is shallower than diffusion's. What limits it: as
- * many bytes travel as before, and the halo's planes are computed twice. */
+ * fewer planes than a band has rows, so the halo is shallower than diffusion's.
+ * What limits it: as many bytes travel as before, and the halo's planes are computed twice. */
 #include "cuda/diffusion/loops.h"
 
 static void run(struct task *task)

@@ -129,5 +129,14 @@ void parlab_mpi_cuda_release_memory(void)
 #define ENTRY(name) parlab_mpi_cuda_##name
 #define WHERE MPI_Comm comm,
 #define THERE comm,
-#define FEWER_ENTRIES
+#define ONLY_STENCILS
 #include "library/entries.h"
+
+/* entries.h's would need the general product. */
+parlab_status parlab_mpi_cuda_matmul(MPI_Comm comm, int64_t m, int64_t n, int64_t k,
+                                     const double *a, int64_t lda, const double *b, int64_t ldb,
+                                     double *c, int64_t ldc, const parlab_options *options)
+{
+    return call(comm, gemm_request(PARLAB_NO_TRANSPOSE, PARLAB_NO_TRANSPOSE, m, n, k, 1, 1),
+                gemm_operands(a, lda, b, ldb, c, ldc), options);
+}

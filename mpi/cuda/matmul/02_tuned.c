@@ -12,11 +12,9 @@
 
 enum { KNOB_TERMS };
 
-static size_t panel_bytes(const struct task *task, struct product *largest)
+static struct summa summa_in(struct arena *arena, const struct task *task)
 {
-    struct arena arena = {.measuring = true};
-    *largest = pl_summa_plan(task, task->knob[KNOB_TERMS], &arena).largest;
-    return arena.used;
+    return pl_summa_plan(task, task->knob[KNOB_TERMS], arena);
 }
 
 /* The GPU's copy of one panel of each. */
@@ -46,24 +44,23 @@ static void run(struct task *task)
         queue_product(&pl_cuda_matmul_tuned, product_of(task), task->scratch, task->stream);
         return;
     }
-    struct arena panels = {0};
-    if (!pl_borrow_pinned(task_comm(task), panel_bytes(task, &(struct product){0}), &panels.memory))
+    struct arena needed = {.measuring = true}, pinned = {0};
+    summa_in(&needed, task);
+    if (!pl_borrow_pinned(task_comm(task), needed.used, &pinned.memory))
         return;
-    struct summa summa = pl_summa_plan(task, task->knob[KNOB_TERMS], &panels);
+    struct summa summa = summa_in(&pinned, task);
     multiply_panels(task, &summa);
 }
 
 static size_t scratch(const struct task *task)
 {
-    struct product largest;
-    panel_bytes(task, &largest);
     if (task->ranks == 1) {
-        const struct task whole = task_for_product(&pl_cuda_matmul_tuned, largest);
+        const struct task whole = task_for_product(&pl_cuda_matmul_tuned, product_of(task));
         return scratch_bytes(&pl_cuda_matmul_tuned, &whole);
     }
-    struct arena arena = {.measuring = true};
-    on_gpu(largest, &arena);
-    return arena.used;
+    struct arena host = {.measuring = true}, gpu = {.measuring = true};
+    on_gpu(summa_in(&host, task).largest, &gpu);
+    return gpu.used;
 }
 
 VARIANT(mpi_cuda, matmul, tuned) = {

@@ -13,7 +13,7 @@ struct uuid {
 };
 
 static struct uuid *uuids; /* of every rank's GPU; empty where it has none */
-static int device, sharers = 1, most_sharers = 1, gpus;
+static int device, sharers = 1, gpus;
 
 static struct uuid uuid_of(int number)
 {
@@ -59,8 +59,7 @@ int pl_deal_devices(void)
             first = first && team->rank < rank;
         }
     gpus = (int)team_sum(team, first);
-    most_sharers = (int)team_max(team, sharers);
-    if (most_sharers > 1)
+    if (gpus < team->ranks)
         pl_label_append(&pl_world.title, " ",
                         pl_label("sharing %d GPU%s", gpus, gpus > 1 ? "s" : "").text);
     return DONE;
@@ -82,7 +81,7 @@ void pl_describe_devices(struct writer *writer)
     if (!uuids) /* `info` starts no ranks */
         return;
     pl_put_number(writer, "gpus", gpus);
-    pl_put_bool(writer, "gpus_shared", most_sharers > 1);
+    pl_put_bool(writer, "gpus_shared", gpus < pl_world.team->ranks);
     pl_begin_nested(writer, "gpu_of_rank", '[');
     for (int rank = 0; rank < pl_world.team->ranks; rank++)
         pl_put_text(writer, NULL, uuids[rank].text[0] ? uuids[rank].text : NULL);
