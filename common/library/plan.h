@@ -72,6 +72,8 @@ parlab_status pl_accept_operands(const parlab_plan *plan, const struct operands 
 
 /* stencil.c: all the steps, or those that the tolerance asks for. An idle plan may call it too. */
 void pl_run_stencil(parlab_plan *plan, const struct operands *operands);
+/* Some of them, on the task's grids as they are. */
+void pl_take_steps(parlab_plan *plan, int64_t steps);
 
 static inline struct operands gemm_operands(const double *a, int64_t lda, const double *b,
                                             int64_t ldb, double *c, int64_t ldc)

@@ -19,7 +19,7 @@ static void copy_fixed_cells(const parlab_plan *plan, const struct array *grid,
     }
 }
 
-static void take_steps(parlab_plan *plan, int64_t steps)
+void pl_take_steps(parlab_plan *plan, int64_t steps)
 {
     plan->task.steps = steps;
     if (!plan->idle && box_volume(plan->task.array[NOW].own))
@@ -34,11 +34,11 @@ static parlab_convergence solve(parlab_plan *plan)
     const double tolerance = plan->request.parameter[TOLERANCE];
     parlab_convergence end = {0, NAN, false};
     if (tolerance == 0)
-        take_steps(plan, end.steps = most);
+        pl_take_steps(plan, end.steps = most);
     while (end.steps < most && !end.converged && !isinf(end.last_change)) {
         const int64_t steps = min64(most - end.steps, PL_SWEEPS_BETWEEN_TESTS);
-        take_steps(plan, steps - 1);
-        take_steps(plan, 1); /* on its own, so that NEXT has the sweep before it */
+        pl_take_steps(plan, steps - 1);
+        pl_take_steps(plan, 1); /* on its own, so that NEXT has the sweep before it */
         end.steps += steps;
         end.last_change = plan->idle ? 0 : plan->platform->largest_change(plan);
         end.converged = end.last_change < tolerance;

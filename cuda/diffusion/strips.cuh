@@ -15,6 +15,7 @@
 
 #include "async_copy.cuh"
 #include "launch.cuh"
+#include "passes.h"
 #include "problems/stencil.h"
 
 namespace strips
@@ -23,7 +24,7 @@ namespace strips
 constexpr int CELLS = 6, WIDTH = WARP * CELLS;
 constexpr int ROWS = 2;   /* per turn of the loop; with one, the levels' registers must be moved */
 constexpr int STAGES = 4; /* turns' worth of rows in shared memory, arrived or on their way */
-constexpr int DEEPEST = 12; /* 2 * CELLS * DEEPEST registers hold the levels */
+constexpr int DEEPEST = DIFFUSION_PASS; /* 2 * CELLS * DEEPEST registers hold the levels */
 constexpr int WARPS_PER_SM = 8;
 constexpr int TALLEST = 1280; /* rows in a band; a larger grid takes several waves of warps */
 

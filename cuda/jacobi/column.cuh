@@ -9,8 +9,9 @@
 #define PARLAB_JACOBI_COLUMN_CUH
 
 #include "grid.cuh"
+#include "passes.h"
 
-constexpr int DEPTH = 4;
+constexpr int DEPTH = JACOBI_PASS;
 constexpr int CELLS = 4, LANES = 16, WIDTH = CELLS * LANES; /* of a thread, and a block, along x */
 
 /* How the blocks cover the grid. */

@@ -1,22 +1,18 @@
 /* parlab_cuda.h: the tuned variants, on the caller's device memory and stream. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "library/copies.h"
-#include "library/plan.h"
+#include "library/memory.h"
 #include "library/pool.h"
-#include "library/status.h"
+#include "library/stencil.h"
 #include "matmul/tuned.h"
 #include "parlab_cuda.h"
 #include "problems/sort/sort.h"
-#include "problems/stencil/on_gpu.h"
 
 extern VARIANT(cuda, diffusion, tuned);
 extern VARIANT(cuda, jacobi, tuned);
 extern VARIANT(cuda, sort, tuned);
 extern VARIANT(cuda, matmul, tuned);
-
-enum { CHANGE = NEXT + 1 }; /* an array of one float, where Jacobi has a tolerance */
 
 struct gpu_plan {
     parlab_plan base;
@@ -31,11 +27,8 @@ static parlab_status check_gpu(const struct gpu_plan *plan, const struct operand
     parlab_status status = find_device(&device);
     if (status == PARLAB_OK && device != plan->device)
         return PARLAB_INVALID_ARGUMENT;
-    for (int i = 0; i < MATRICES && !status; i++)
-        if (operands->array[i] && box_volume(task->array[i].own))
-            status = check_pointer(operands->array[i]);
-    if (status == PARLAB_OK && plan->base.callers_memory)
-        status = check_pointer(plan->base.callers_memory);
+    if (status == PARLAB_OK)
+        status = check_pointers(&plan->base, operands);
     if (status == PARLAB_OK && operands->operation == JACOBI && task->parameter[TOLERANCE] > 0)
         status = refuse_capture(task->stream); /* the host decides when a tolerance is met */
     return status;
@@ -44,7 +37,7 @@ static parlab_status check_gpu(const struct gpu_plan *plan, const struct operand
 static parlab_status queue(parlab_plan *plan, const struct operands *operands)
 {
     if (is_stencil(&plan->request)) {
-        pl_run_stencil(plan, operands);
+        pl_queue_stencil(plan, operands);
     } else if (!plan->idle && operands->operation == SORT) {
         /* The tuned variant sends NaNs to a bucket of their own, so they need not be set aside. */
         plan->task.array[KEYS].data = (void *)operands->array[0];
@@ -63,33 +56,13 @@ static parlab_status execute(parlab_plan *plan, const struct operands *operands)
     return queue(plan, operands);
 }
 
-static parlab_status allocate(void **memory, size_t bytes)
-{
-    return cudaMalloc(memory, bytes) ? collect_error() : PARLAB_OK;
-}
-
-static void release(void *memory)
-{
-    if (cudaFree(memory))
-        collect_error();
-}
-
-static float largest_change(parlab_plan *plan)
-{
-    const struct array *array = plan->task.array;
-    float change;
-    const bool failed =
-        pl_largest_change_on_stream(array, plan->task.stream, array[CHANGE].data, &change);
-    return failed || isnan(change) ? INFINITY : change;
-}
-
 static const struct platform gpu = {
     {&pl_cuda_diffusion_tuned, &pl_cuda_jacobi_tuned, &pl_cuda_sort_tuned, &pl_cuda_matmul_tuned},
     execute,
-    allocate,
-    release,
+    allocate_on_gpu,
+    release_on_gpu,
     pl_queue_box_copy,
-    largest_change};
+    pl_largest_change_of_plan};
 
 static parlab_status open_plan(struct gpu_plan *plan, cudaStream_t stream,
                                const struct request *request, const parlab_options *options)
@@ -100,10 +73,8 @@ static parlab_status open_plan(struct gpu_plan *plan, cudaStream_t stream,
     if (status || (status = pl_open_plan(&plan->base, &gpu, request, settings)))
         return status;
     task->stream = stream;
-    if (request->operation == JACOBI && request->parameter[TOLERANCE] > 0) {
-        task->array[CHANGE] = array_whole(FLOAT32, 1, (const int64_t[AXES]){1, 1, 1});
-        task->array[CHANGE].temporary = true;
-    }
+    if (is_stencil(request))
+        pl_declare_gpu_stencil(&plan->base);
     return pl_measure_plan(&plan->base);
 }
 
@@ -115,7 +86,9 @@ static parlab_status create(cudaStream_t stream, parlab_plan **callers, struct r
                            : !plan  ? PARLAB_NO_MEMORY
                                     : open_plan(plan, stream, &request, options);
     if (!status && !(status = find_device(&plan->device)) && !plan->base.settings.callers_workspace)
-        status = pl_reserve_workspace(&plan->base);
+        do
+            status = pl_reserve_workspace(&plan->base);
+        while (status == PARLAB_NO_MEMORY && pl_drop_spare_grid(&plan->base));
     return pl_hand_over((parlab_plan *)plan, status, callers);
 }
 
@@ -133,8 +106,9 @@ static parlab_status call(cudaStream_t stream, struct request request, struct op
     void *workspace;
     if ((status = check_gpu(&plan, &operands))) /* so that a refusal allocates nothing */
         return status;
-    if (pl_borrow_workspace(plan.device, stream, plan.base.bytes, &workspace))
-        return collect_error();
+    while (pl_borrow_workspace(plan.device, stream, plan.base.bytes, &workspace))
+        if ((status = collect_error()) != PARLAB_NO_MEMORY || !pl_drop_spare_grid(&plan.base))
+            return status;
     pl_place_plan(&plan.base, workspace);
     status = queue(&plan.base, &operands);
     const parlab_status returned =

@@ -1,4 +1,4 @@
-/* The memory and the clock of the first visible GPU. */
+/* The memory and the clock of the current GPU, which is the first unless a backend has chosen. */
 #include "runtime/gpu.h"
 
 #include <math.h>
@@ -18,15 +18,21 @@
 static struct cudaDeviceProp gpu; /* its name is empty until it is open */
 static cudaEvent_t started, stopped;
 
+/* Otherwise each kernel is loaded at its first launch, inside the timed run. It is set before
+ * main(), because MPI_Init may start CUDA. */
+__attribute__((constructor)) static void load_kernels_eagerly(void)
+{
+    setenv("CUDA_MODULE_LOADING", "EAGER", 0);
+}
+
 static int open_gpu(void)
 {
     if (gpu.name[0])
         return DONE;
-    /* Otherwise each kernel is loaded at its first launch, inside the timed run. */
-    setenv("CUDA_MODULE_LOADING", "EAGER", 0);
+    int device;
     cudaError_t error = cudaEventCreate(&started);
-    if (!error && !(error = cudaEventCreate(&stopped)))
-        error = cudaGetDeviceProperties(&gpu, 0);
+    if (!error && !(error = cudaEventCreate(&stopped)) && !(error = cudaGetDevice(&device)))
+        error = cudaGetDeviceProperties(&gpu, device);
     if (!error)
         return DONE;
 

@@ -1,27 +1,26 @@
 /* The largest change between two grids, found where they are. */
 #include "launch.cuh"
+#include "problems/stencil.h"
 #include "problems/stencil/on_gpu.h"
 
 constexpr int THREADS = 256, BLOCKS = 2048;
 
-static __device__ bool on_edge(int64_t at, int64_t length)
-{
-    return at == 0 || at == length - 1;
-}
+/* The memory from a box's first cell to its last. Cells outside the box lie between its rows. */
+struct Span {
+    const float *a, *b;
+    int64_t length, width, height, row, plane;
+};
 
 /* Magnitudes order as their bits do, with NaN above all. So an integer maximum is exact, is the
  * same in any order, and cannot lose a NaN. */
-static __global__ void find_largest(const float *a, const float *b, int64_t nx, int64_t ny,
-                                    int64_t nz, unsigned *largest)
+static __global__ void find_largest(Span s, unsigned *largest)
 {
     unsigned bits = 0;
-    for (int64_t i = blockIdx.x * THREADS + threadIdx.x; i < nx * ny * nz;
-         i += gridDim.x * THREADS) {
-        const float change = a[i] - b[i];
-        /* A fixed cell gives 0, unless it is not finite. So only a NaN costs these divisions. */
-        if (!isnan(change) ||
-            !(on_edge(i % nx, nx) || on_edge(i / nx % ny, ny) || on_edge(i / nx / ny, nz)))
-            bits = max(bits, __float_as_uint(change) & 0x7fffffff);
+    for (int64_t i = blockIdx.x * THREADS + threadIdx.x; i < s.length; i += gridDim.x * THREADS) {
+        const unsigned change = __float_as_uint(s.a[i] - s.b[i]) & 0x7fffffff;
+        /* Only a new maximum costs these divisions. */
+        if (change > bits && i % s.row < s.width && i % s.plane < s.height * s.row)
+            bits = change;
     }
     for (int lanes = WARP / 2; lanes > 0; lanes /= 2)
         bits = max(bits, __shfl_xor_sync(~0u, bits, lanes));
@@ -33,10 +32,22 @@ const char *pl_largest_change_on_stream(const array grid[2], void *stream, void 
                                         float *largest)
 {
     const cudaStream_t queue = (cudaStream_t)stream;
+    const box box = box_meet(interior_of(grid), grid->own);
     cudaMemsetAsync(word, 0, sizeof *largest, queue);
-    find_largest<<<min64(BLOCKS, ceil_div(box_volume(grid->held), THREADS)), THREADS, 0, queue>>>(
-        (const float *)grid[0].data, (const float *)grid[1].data, grid->shape[X], grid->shape[Y],
-        grid->shape[Z], (unsigned *)word);
+    if (box_volume(box)) {
+        const float *first = (const float *)array_corner(&grid[NOW], box);
+        const float *last =
+            (const float *)array_at(&grid[NOW], box.hi[X] - 1, box.hi[Y] - 1, box.hi[Z] - 1);
+        const Span span = {first,
+                           (const float *)array_corner(&grid[NEXT], box),
+                           last - first + 1,
+                           box_extent(box, X),
+                           box_extent(box, Y),
+                           array_stride(grid, Y),
+                           array_stride(grid, Z)};
+        find_largest<<<min64(BLOCKS, ceil_div(span.length, THREADS)), THREADS, 0, queue>>>(
+            span, (unsigned *)word);
+    }
     cudaMemcpyAsync(largest, word, sizeof *largest, cudaMemcpyDefault, queue);
     cudaStreamSynchronize(queue);
     const cudaError_t error = cudaPeekAtLastError();

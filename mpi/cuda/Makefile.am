@@ -1,6 +1,6 @@
 # The two runtimes without their choices of backend, and the rungs of cuda/ whose kernels are used.
 MPI_CUDA_HOST := $(filter-out %/backend.o,$(MPI_RUNTIME)) \
-    $(call objects,$(call find,mpi/cuda/runtime/*.c mpi/cuda/support/*.c mpi/cuda/algorithms/*.c \
+    $(call objects,$(call find,mpi/cuda/runtime/*.c mpi/cuda/algorithms/*.c \
         cuda/runtime/gpu.c))
 MPI_CUDA_KERNELS := $(call objects,$(call find,cuda/support/*.cu cuda/diffusion/*_naive.cu \
     cuda/jacobi/*_streaming.cu cuda/matmul/*_naive.cu cuda/matmul/*_registers.cu \

@@ -1,8 +1,6 @@
 /* Stand-ins for the kernels that parlab-mpi-cuda takes from cuda/. They keep the real ones'
  * contracts, and promise no more: fixed cells are not written, and a tuned rung's result may end up
  * in either grid. */
-#include <math.h>
-
 #include "cuda/algorithms/one_gpu.h"
 #include "gpu.h"
 #include "library/copies.h"
@@ -107,15 +105,11 @@ void pl_queue_box_copy(const struct task *task, const struct array *to, const st
                 sizeof(struct box_copy));
 }
 
-/* Like the kernel, it skips a fixed cell only if its change is NaN. */
 const char *pl_largest_change_on_gpu(const struct array grid[2], float *largest)
 {
     cudaStreamSynchronize(NULL);
     const struct array both[2] = {reached(grid[NOW]), reached(grid[NEXT])};
-    const float *now = both[NOW].data, *next = both[NEXT].data;
     *largest = pl_largest_change(both, 1);
-    for (int64_t i = 0; i < box_volume(grid->held); i++)
-        *largest = fmaxf(*largest, fabsf(now[i] - next[i]));
     return NULL;
 }
 

@@ -56,6 +56,33 @@ static void random_jacobi(cudaStream_t stream)
     expect_same_and_free(p, stream);
 }
 
+/* Large enough for a spare grid. The workspace starts as NaNs, so no cell of it may go unwritten.
+ */
+static void short_run(cudaStream_t stream, int64_t nx, int64_t ny, int64_t nz, int64_t steps)
+{
+    CASE("%dx%dx%d, %d steps, twice", (int)nx, (int)ny, (int)nz, (int)steps);
+    const struct placed p = place(nx * ny * nz, stream);
+    float *field = p.device + p.offset;
+    parlab_plan *plan;
+    void *workspace;
+    EXPECT(!(nz > 1 ? parlab_cuda_plan_jacobi(stream, &plan, nx, ny, nz, 0.16f, 0, steps, NULL)
+                    : parlab_cuda_plan_diffusion(stream, &plan, nx, ny, steps, NULL)));
+    const size_t bytes = parlab_workspace_size(plan);
+    EXPECT(!cudaMalloc(&workspace, bytes) && !parlab_set_workspace(plan, workspace, bytes));
+    for (int i = 0; i < 2; i++) {
+        EXPECT(!cudaMemsetAsync(workspace, 0xff, bytes, stream));
+        EXPECT(!(nz > 1 ? parlab_execute_jacobi(plan, field, NULL)
+                        : parlab_execute_diffusion(plan, field)));
+    }
+    if (nz > 1)
+        plain_jacobi(p.host + p.offset, nx, ny, nz, 0.16f, 2 * steps);
+    else
+        plain_diffusion(p.host + p.offset, nx, ny, 2 * steps);
+    expect_same_and_free(p, stream);
+    parlab_destroy_plan(plan);
+    EXPECT(!cudaFree(workspace));
+}
+
 static void random_solve(cudaStream_t stream)
 {
     const int64_t nx = roll(1, 20), ny = roll(3, 12), nz = roll(3, 12), most = roll(1, 300);
@@ -215,6 +242,11 @@ int main(void)
             parlab_cuda_release_memory();
         }
     }
+    short_run(stream, 2901, 2900, 1, 37);
+    short_run(stream, 2900, 2901, 1, 36);
+    short_run(stream, 100, 90000, 1, 40);
+    short_run(stream, 205, 204, 203, 13);
+    short_run(stream, 204, 203, 205, 12);
     in_a_graph(stream, true);
     in_a_graph(stream, false);
     memory_is_kept(stream);

@@ -18,7 +18,7 @@ struct plain_steps {
 #ifdef __cplusplus
 extern "C" {
 #endif
-/* Finds the largest difference between the interiors of two whole 3-D grids, or NaN if any is. */
+/* Finds the largest difference between two grids in this worker's interior, or NaN if any is. */
 const char *pl_largest_change_on_gpu(const struct array grid[2], float *largest);
 /* The same after the work in a stream, with 4 bytes of the GPU's memory at `word` to work in. */
 const char *pl_largest_change_on_stream(const struct array grid[2], void *stream, void *word,
@@ -27,9 +27,7 @@ const char *pl_largest_change_on_stream(const struct array grid[2], void *stream
  */
 const char *pl_step_on_gpu(const struct plain_steps *work, float *now, float *before);
 double pl_free_gpu_bytes(void);
-/* These two are in a program whose ranks have GPUs. The first is for grids that are a share. */
-const char *pl_largest_change_in_share(const struct array grid[2], float *largest);
-int pl_ranks_on_gpu(void);
+int pl_ranks_on_gpu(void); /* only in a program whose ranks have GPUs */
 #ifdef __cplusplus
 }
 #endif

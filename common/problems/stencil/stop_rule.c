@@ -5,7 +5,6 @@
 #include "problems/stencil/parts.h"
 
 #pragma weak pl_largest_change_on_gpu
-#pragma weak pl_largest_change_in_share
 
 int pl_stencil_last_change(const struct instance *instance, double *change)
 {
@@ -21,8 +20,7 @@ int pl_stencil_last_change(const struct instance *instance, double *change)
             instance->variant->name);
     else if (!grid->host)
         largest = pl_largest_change(grid, task->threads);
-    else if ((fault = pl_largest_change_in_share ? pl_largest_change_in_share(grid, &largest)
-                                                 : pl_largest_change_on_gpu(grid, &largest)))
+    else if ((fault = pl_largest_change_on_gpu(grid, &largest)))
         status = fail(FAILED, "comparing on the GPU failed: %s", fault);
     *change = team_max(instance->team, isnan(largest) ? INFINITY : largest);
     return pl_team_agree(instance->team, status);

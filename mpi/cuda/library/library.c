@@ -5,8 +5,8 @@
 #include "cuda/algorithms/pinned.h"
 #include "cuda/parlab_mpi_cuda.h"
 #include "library/copies.h"
+#include "library/memory.h"
 #include "library/plans.h"
-#include "library/status.h"
 #include "problems/stencil/on_gpu.h"
 
 extern VARIANT(mpi_cuda, diffusion, tuned);
@@ -17,11 +17,8 @@ static parlab_status check_gpu(const parlab_plan *plan, const struct operands *o
 {
     int device;
     parlab_status status = find_device(&device);
-    for (int i = 0; i < MATRICES && !status; i++)
-        if (operands->array[i] && box_volume(plan->task.array[i].own))
-            status = check_pointer(operands->array[i]);
-    if (status == PARLAB_OK && plan->callers_memory)
-        status = check_pointer(plan->callers_memory);
+    if (status == PARLAB_OK)
+        status = check_pointers(plan, operands);
     return status ? status : cudaDeviceSynchronize() ? collect_error() : PARLAB_OK;
 }
 
@@ -72,19 +69,6 @@ static parlab_status run(struct mpi_plan *plan, const struct operands *operands)
     return collect_error();
 }
 
-static parlab_status allocate(void **memory, size_t bytes)
-{
-    int device;
-    const parlab_status status = find_device(&device);
-    return status ? status : cudaMalloc(memory, bytes) ? collect_error() : PARLAB_OK;
-}
-
-static void release(void *memory)
-{
-    if (cudaFree(memory))
-        collect_error();
-}
-
 /* Both grids have the slab's layers, but only the workspace has halos around them. */
 static void copy(const struct task *task, const struct array *to, const struct array *from,
                  struct box box)
@@ -100,7 +84,7 @@ static void copy(const struct task *task, const struct array *to, const struct a
 static float largest_change(parlab_plan *plan)
 {
     float change = 0;
-    if (cudaPeekAtLastError() || pl_largest_change_in_share(plan->task.array, &change) ||
+    if (cudaPeekAtLastError() || pl_largest_change_on_gpu(plan->task.array, &change) ||
         isnan(change))
         change = INFINITY;
     MPI_Allreduce(MPI_IN_PLACE, &change, 1, MPI_FLOAT, MPI_MAX, ((struct mpi_plan *)plan)->comm);
@@ -110,8 +94,8 @@ static float largest_change(parlab_plan *plan)
 static const struct mpi_platform gpus = {
     {{&pl_mpi_cuda_diffusion_tuned, &pl_mpi_cuda_jacobi_tuned, NULL, &pl_mpi_cuda_matmul_tuned},
      pl_execute_on_ranks,
-     allocate,
-     release,
+     allocate_on_gpu,
+     release_on_gpu,
      copy,
      largest_change,
      .close = pl_close_on_ranks},

@@ -1,6 +1,4 @@
 /* The backend for many GPUs: MPI's team, with a GPU's memory and clock on each rank. */
-#include <stdlib.h>
-
 #include "cuda/gpus.h"
 #include "cuda/runtime/devices.h"
 #include "driver/output/writer.h"
@@ -50,7 +48,6 @@ static struct memory_space memory;
 
 __attribute__((constructor)) static void compose(void)
 {
-    setenv("CUDA_MODULE_LOADING", "EAGER", 0); /* as in gpu.c, but MPI_Init may start CUDA */
     ranks = pl_mpi_ranks;
     ranks.join = join;
     memory = pl_gpu_memory;
