@@ -42,17 +42,12 @@ rate() {
 # with_copies VARIANT [HOST-MEMORY]: the rate with the copies to the GPU and back counted.
 with_copies() { rate "$1" "\"host_memory\":\"${2:-pinned}\"" rate_with_transfer; }
 
-# by_gpu H200 H100: a target, on the two GPUs that have one.
-by_gpu() {
-    case $(./parlab-cuda info) in
-    *H200*) echo "$1" ;;
-    *H100*) echo "$2" ;;
-    esac
-}
+# on_hopper TARGET: it is set for an H100, and means little on an unlike GPU.
+on_hopper() { case $(./parlab-cuda info) in *H100* | *H200*) echo "$1" ;; esac; }
 
 # copies NAME BEST LEAST COMMAND...: both kinds of host memory. The variant BEST has the target.
 copies() {
-    name=$1 best=$2 least=$(by_gpu "$3" "$3") variants=tuned
+    name=$1 best=$2 least=$(on_hopper "$3") variants=tuned
     shift 3
     [ "$best" = tuned ] || variants=tuned,$best
     measure "$@" --variant "$variants" --host-memory pageable,pinned

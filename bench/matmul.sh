@@ -28,7 +28,7 @@ matmul_mpi() {
     threaded=$(rate tuned)
     measure launch "$cores" ./parlab-mpi matmul 6144 --repeat 3
     target "matmul mpi: GFLOP/s on $cores ranks" "$(rate tuned)" 1
-    target "matmul mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.75
+    target "matmul mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.85
     target "matmul mpi: twice a share / a rank's memory" $((2 * 3 * 8 * 6144 * 6144 / cores)) \
         "$(sed 's/.*"memory_per_rank":\([^,]*\),.*/\1/' "$latest")" 1
     measure launch "$cores" ./parlab-mpi matmul 2048 --variant all --repeat 1

@@ -56,7 +56,7 @@ particles_mpi() {
 
 # particles_cuda PROBLEM LEAST
 particles_cuda() {
-    least=$(by_gpu "$2" "$2")
+    least=$(on_hopper "$2")
     set -- "$1" --size "$(collision_size "$1")" --warmup 1
     measure_on collision,shuffled ./parlab-cuda "$@" --variant naive,binned --steps 64 --repeat 1
     collide "$1 cuda" "$least" ./parlab-cuda "$@"

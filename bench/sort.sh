@@ -36,7 +36,7 @@ sort_mpi() {
     set -- launch "$cores" ./parlab-mpi sort 2^25
     measure "$@" --repeat 9
     target "sort mpi: Mkey/s on $cores ranks" "$(rate tuned)" 1
-    target "sort mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.6
+    target "sort mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.85
     sort_inputs "sort mpi" "$@"
     measure "$@" --variant naive,sample --repeat 1
 }
@@ -45,9 +45,9 @@ sort_cuda() {
     set -- ./parlab-cuda sort --warmup 1
     measure "$@" --size 2^24 --variant all --repeat 5
     target "sort cuda: tuned / CUB at 2^24" "$(rate tuned)" "$(rate peer-cub)" 1.1
-    target "sort cuda: radix / shared at 2^24" "$(rate radix)" "$(rate shared)" "$(by_gpu 2 2)"
+    target "sort cuda: radix / shared at 2^24" "$(rate radix)" "$(rate shared)" "$(on_hopper 2)"
     measure "$@" --size 2^28 --variant tuned,peer-cub --repeat 3
-    target "sort cuda: Mkey/s at 2^28" "$(rate tuned)" 1
+    target "sort cuda: Mkey/s at 2^28" "$(rate tuned)" 1 "$(on_hopper 37000)"
     target "sort cuda: tuned / CUB at 2^28" "$(rate tuned)" "$(rate peer-cub)" 1.3
     copies "sort cuda: Mkey/s" tuned 2500 "$@" --size 2^28 --repeat 3
     sort_inputs "sort cuda" ./parlab-cuda sort 2^24 --variant tuned,peer-cub

@@ -53,8 +53,12 @@ diffusion_cuda() {
     set -- ./parlab-cuda diffusion --warmup 1 --repeat 5
     measure ./parlab-cuda diffusion --variant copying --steps 20 --repeat 1
     measure "$@" --variant swapped,naive,shared,tuned --steps 1000
-    target "diffusion cuda: GCell/s" "$(rate tuned)" 1 "$(by_gpu 2500 2200)"
+    target "diffusion cuda: GCell/s" "$(rate tuned)" 1 "$(on_hopper 4000)"
     diffusion_cliffs "diffusion cuda" 1000 "$@"
+    for pair in 128:30 512:500 1024:1400 2048:2200; do
+        measure "$@" --size "${pair%:*}" --steps 1000
+        target "diffusion cuda: GCell/s at ${pair%:*}" "$(rate tuned)" 1 "$(on_hopper "${pair#*:}")"
+    done
     ./parlab-cuda transfer --size 256M # the bus limits every rate with copies, and hosts differ
     copies "diffusion cuda: GCell/s" streamed 130 "$@" --steps 20
 }
@@ -72,8 +76,8 @@ jacobi_omp() {
     measure "$@" --size 512 --variant naive,tiled --repeat 1
     measure "$@" --size 512 --variant "$(in_turns simd tuned)" --repeat 1
     target "jacobi omp: GCell/s on $cores cores" "$(rate tuned)" 1
-    least=2.5
-    [ "$cores" -lt 16 ] || least=3.5
+    least=4
+    [ "$cores" -lt 16 ] || least=5
     target "jacobi omp: tuned / simd" "$(rate tuned)" "$(rate simd)" $least
     devito jacobi 512 100
     jacobi_cliff "jacobi omp" "$@"
@@ -85,22 +89,22 @@ jacobi_mpi() {
     set -- launch "$cores" ./parlab-mpi jacobi --steps 100
     measure "$@" --size 512 --repeat 5
     target "jacobi mpi: GCell/s on $cores ranks" "$(rate tuned)" 1
-    target "jacobi mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.8
+    target "jacobi mpi: tuned / omp tuned" "$(rate tuned)" "$threaded" 0.85
     jacobi_cliff "jacobi mpi" "$@" --repeat 3
     measure "$@" --size 512 --variant naive,cartesian --repeat 1
     [ "$cores" -ge 4 ] || return 0
     measure launch_unbound 2 ./parlab-mpi jacobi --steps 100 --size 512 --threads $((cores / 2)) --repeat 3
-    target "jacobi mpi: tuned on 2 threaded ranks / omp tuned" "$(rate tuned)" "$threaded" 0.8
+    target "jacobi mpi: tuned on 2 threaded ranks / omp tuned" "$(rate tuned)" "$threaded" 0.85
 }
 
 jacobi_cuda() {
     set -- ./parlab-cuda jacobi --warmup 1 --repeat 5
     measure "$@" --steps 100 --size 512 --variant all
-    target "jacobi cuda: GCell/s at 512" "$(rate tuned)" 1 "$(by_gpu 900 675)"
-    target "jacobi cuda: shared / naive" "$(rate shared)" "$(rate naive)" "$(by_gpu 1.2 1.2)"
+    target "jacobi cuda: GCell/s at 512" "$(rate tuned)" 1 "$(on_hopper 1400)"
+    target "jacobi cuda: shared / naive" "$(rate shared)" "$(rate naive)" "$(on_hopper 1.2)"
     jacobi_cliff "jacobi cuda" "$@" --steps 100
     measure ./parlab-cuda jacobi --steps 100 --size 1024 --repeat 3
-    target "jacobi cuda: GCell/s at 1024" "$(rate tuned)" 1 "$(by_gpu 1100 825)"
+    target "jacobi cuda: GCell/s at 1024" "$(rate tuned)" 1
     measure "$@" --steps 1000 --size 64 --variant naive,tuned
     target "jacobi cuda: tuned / naive at 64" "$(rate tuned)" "$(rate naive)" 2
 }

@@ -17,6 +17,13 @@ static void slow(struct task *task)
     wrong_wait(task, SLOW_STEP_NANOSECONDS);
 }
 
+/* Far longer than the limit that its test sets, but a failing test still frees the GPU. */
+static void stuck(struct task *task)
+{
+    (void)task;
+    wrong_wait(&(struct task){.steps = 15}, 2000000000);
+}
+
 const struct registered_problem pl_problems[] = {REGISTERED(diffusion), {0}};
 
 const struct entry pl_registry[] = {
@@ -25,6 +32,7 @@ const struct entry pl_registry[] = {
     WRONG("wild", .run = wrong_wild),
     WRONG("slow", .run = slow),
     WRONG("slow-aside", .run = slow_aside, .exact = true),
+    WRONG("stuck", .run = stuck),
     {0},
 };
 
