@@ -55,18 +55,16 @@ static void find_boundaries(const struct task *task, const struct shared_buckets
     }
 }
 
-void pl_deal_keys(const struct task *task, struct shared_buckets *shared)
-{
-    const struct sorter *sorter = &shared->sorter;
-    shared->dealt = pl_deal(sorter, choose_buckets(task, sorter), keys_of(task), key_count(task));
-}
-
 void pl_partition_keys(const struct task *task, struct shared_buckets *shared,
                        const struct groups *groups, int64_t *cuts)
 {
+    const struct sorter *sorter = &shared->sorter;
+    const struct dealt dealt =
+        pl_deal(sorter, choose_buckets(task, sorter), keys_of(task), key_count(task));
+    shared->buckets = dealt.buckets;
     shared->split.parts = groups->count;
-    find_boundaries(task, shared, groups, &shared->dealt);
-    pl_collect(&shared->sorter, &shared->dealt, keys_of(task), shared->on_boundary);
+    find_boundaries(task, shared, groups, &dealt);
+    pl_collect(sorter, &dealt, keys_of(task), shared->on_boundary);
     pl_split_exactly(task, &shared->split, cuts);
 }
 
@@ -86,7 +84,7 @@ static struct buckets own_buckets(const struct task *task, const struct split *s
 void pl_finish_buckets(const struct task *task, const struct shared_buckets *shared,
                        const int64_t *arrived)
 {
-    const struct buckets own = own_buckets(task, &shared->split, shared->dealt.buckets);
+    const struct buckets own = own_buckets(task, &shared->split, shared->buckets);
     const struct sorter *sorter = &shared->sorter;
     if (own.count > shared->most_own || own.count < 2 * sorter->threads) {
         memcpy(keys_of(task), sorter->copy, key_count(task) * sizeof(double));

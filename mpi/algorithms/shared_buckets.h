@@ -15,7 +15,7 @@
 
 struct shared_buckets {
     struct sorter sorter;
-    struct dealt dealt;
+    struct buckets buckets;
     struct split split;
     int64_t *bucket_starts; /* in the sorted whole */
     bool *on_boundary;
@@ -25,10 +25,7 @@ struct shared_buckets {
 
 struct shared_buckets pl_shared_buckets_in(struct arena *arena, const struct task *task, int parts);
 
-/* The first phase, into sorter.copy. Collective. */
-void pl_deal_keys(const struct task *task, struct shared_buckets *shared);
-
-/* Puts the dealt keys back, so that keys cuts[g] to cuts[g + 1] - 1 are group g's. Collective. */
+/* Reorders this rank's keys, so that keys cuts[g] to cuts[g + 1] - 1 are group g's. Collective. */
 void pl_partition_keys(const struct task *task, struct shared_buckets *shared,
                        const struct groups *groups, int64_t *cuts);
 

@@ -3,21 +3,16 @@
  * What changed: no key is sorted twice. As in omp/sort/04_tuned.c, keys are first dealt into
  * buckets by value, and then each bucket is sorted. Here all ranks use the same buckets, and the
  * keys move to their ranks between those phases. Each rank gets exactly its share, on any input.
+ * Read sort_directly() first. sort_in_groups() is only for many ranks with few keys each.
  *
- *     in rounds   A bucket is sent, received and sorted while it is in the cache (rounds.h). The
- *                 keys cross memory twice, as with threads. This is the usual way.
- *     at once     All the keys are packed, sent, and then sorted, so they cross memory four times.
- *                 It suits buckets of any size, and ranks with threads.
- *     in groups   For many ranks with few keys each (groups.h).
- *
- * What limits it: the copies that MPI makes, and waiting for the slowest rank. */
+ * What limits it: the keys cross memory four times, not twice: to deal, to pack, to send and to
+ * finish. */
 #include <math.h>
 
 #include "algorithms/exchange.h"
-#include "algorithms/rounds.h"
 #include "algorithms/shared_buckets.h"
 
-enum { KNOB_FAN = KNOB_BLOCK + 1, KNOB_ROUNDS };
+enum { KNOB_FAN = KNOB_BLOCK + 1 };
 enum { FEW_RANKS = 64, WORTH_A_MESSAGE = 1024 /* keys */ };
 
 /* The most parts into which keys are divided at a time. */
@@ -30,17 +25,8 @@ static int fan_of(const struct task *task)
     return direct ? (int)p : (int)ceil(sqrt((double)p));
 }
 
-/* Rounds need several buckets for each rank, since those on the boundaries are sorted twice. */
-static bool rounds_pay(const struct task *task)
-{
-    const int64_t p = task->ranks, buckets = pl_most_buckets(task);
-    return p > 1 && fan_of(task) == p && buckets >= 16 * p &&
-           task->size[X] / buckets / p >= WORTH_A_MESSAGE;
-}
-
 struct workspace {
     int fan;
-    struct rounds rounds;
     struct groups groups;
     struct exchange exchange;
     struct shared_buckets shared;
@@ -49,7 +35,6 @@ struct workspace {
 static struct workspace workspace_in(struct arena *arena, const struct task *task)
 {
     struct workspace work = {fan_of(task)};
-    work.rounds = pl_rounds_in(arena, task, rounds_pay(task) ? task->knob[KNOB_ROUNDS] : 0);
     work.groups = pl_groups_in(arena, task, work.fan);
     work.exchange = pl_exchange_in(arena, work.fan);
     work.shared = pl_shared_buckets_in(arena, task, work.fan);
@@ -57,7 +42,7 @@ static struct workspace workspace_in(struct arena *arena, const struct task *tas
 }
 
 /* Each rank is a group of its own, so every key goes straight to its rank. */
-static void sort_at_once(const struct task *task, struct workspace *work)
+static void sort_directly(const struct task *task, struct workspace *work)
 {
     pl_partition_keys(task, &work->shared, &work->groups, work->exchange.cuts);
     pl_exchange_keys(task, &work->exchange, work->shared.sorter.copy, keys_of(task));
@@ -88,12 +73,10 @@ static void sort(const struct task *task, struct workspace *work)
         return;
     }
     pl_form_groups(task, &work->groups, work->fan);
-    pl_deal_keys(task, &work->shared);
-    if (work->groups.size > 1)
+    if (work->groups.size == 1)
+        sort_directly(task, work);
+    else
         sort_in_groups(task, work);
-    else if (!pl_sort_in_rounds(task, &work->rounds, &work->shared.sorter, &work->shared.dealt,
-                                work->groups.firsts))
-        sort_at_once(task, work);
 }
 
 static void run(struct task *task)
@@ -120,8 +103,6 @@ VARIANT(mpi, sort, tuned) = {
     .knobs = SORTER_KNOBS,
     .knobs[KNOB_FAN] = {"fan", 0, 0, 1 << 20,
                         "most ranks or groups that one exchange feeds; 0 chooses"},
-    .knobs[KNOB_ROUNDS] = {"rounds", 4, 0, 16,
-                           "rounds on their way at a time; 0 sends all at once"},
     .share = pl_share_keys,
     .scratch = scratch,
 };

@@ -181,8 +181,6 @@ int main(int argc, char **argv)
         if (i % 4 == 0)
             planned_solve(backwards);
     }
-    for (int kind = 0; ranks <= 4 && kind < KINDS_OF_KEYS; kind += 2) /* enough for rounds */
-        random_sort(MPI_COMM_WORLD, kind, 500000);
     refusals(rank, ranks);
     MPI_Send(&ranks, 1, MPI_INT, rank, 0, MPI_COMM_WORLD);
     MPI_Wait(&request, MPI_STATUS_IGNORE);

@@ -151,12 +151,6 @@ static int64_t gather(const struct sorter *sorter, const struct dealt *dealt, in
     return count;
 }
 
-void pl_gather_bucket(const struct sorter *sorter, const struct dealt *dealt, int bucket,
-                      double *to)
-{
-    gather(sorter, dealt, bucket, 0, dealt->pieces, to, true);
-}
-
 void pl_collect(const struct sorter *sorter, const struct dealt *dealt, double *keys,
                 const bool *wanted)
 {

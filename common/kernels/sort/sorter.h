@@ -72,9 +72,6 @@ struct dealt pl_deal(const struct sorter *sorter, struct buckets buckets, const 
                      int64_t count);
 /* How many dealt keys are in the buckets before this one. */
 int64_t pl_bucket_start(const struct dealt *dealt, int bucket);
-/* Puts one bucket's runs together, in the cache. */
-void pl_gather_bucket(const struct sorter *sorter, const struct dealt *dealt, int bucket,
-                      double *to);
 /* Puts each bucket's runs together, and sorts those that are `wanted`, or all if that is NULL. */
 void pl_collect(const struct sorter *sorter, const struct dealt *dealt, double *keys,
                 const bool *wanted);
