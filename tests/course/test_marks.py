@@ -219,7 +219,7 @@ def test_symbols_that_a_learner_may_use(harness, name, body, refused):
 
 
 def test_timing_never_overlaps_other_work():
-    turns, inside, seen = Turns(), [], []
+    turns, inside, seen = Turns(2), [], []
     both = threading.Barrier(2)
 
     def work():
@@ -232,12 +232,13 @@ def test_timing_never_overlaps_other_work():
                 seen.append(list(inside))
                 inside.remove(kind)
 
-    threads = [threading.Thread(target=work) for _ in range(2)]
+    threads = [threading.Thread(target=work) for _ in range(4)]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert len(seen) == 800
+    assert len(seen) == 1600
+    assert max(map(len, seen)) <= 2
     assert all(len(kinds) == 1 for kinds in seen if turns.alone in kinds)
 
 

@@ -32,6 +32,7 @@ from .verdict import Refused, Verdict
 
 MOST_REASON = 1000  # characters; it may quote a learner's file names
 PROGRESS_SECONDS = 10
+LONG_ROUND = 3  # submissions for each job
 # The options that can change a verdict.
 DECISIVE = ("quick", "cores", "launcher", "keep", "run_limit", "memory", "seed", "no_sandbox")
 
@@ -149,7 +150,9 @@ class Batch:
         self.output.mkdir(parents=True, exist_ok=True)
         print(f"Grading {len(waiting)}, up to {workspace.jobs} at a time...", flush=True)
         progress, jobs = Progress(len(waiting), workspace.jobs), {}
-        pool = ThreadPoolExecutor(workspace.jobs)
+        # Timing waits for the slowest check of a round, so many cores make long rounds.
+        workspace.turns = Turns(workspace.jobs)
+        pool = ThreadPoolExecutor(workspace.jobs * (LONG_ROUND if workspace.jobs > 4 else 1))
         try:
             for place, origin in waiting.items():
                 verdict = Verdict(stem(origin.path), self.options.seed, workspace.sandbox.why_not)

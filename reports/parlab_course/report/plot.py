@@ -36,6 +36,7 @@ PLAIN_LINES: dict[str, dict[str, Any]] = {
     "roof": {"color": "black", "linewidth": 1.3},
 }
 WIDTH, DPI, MOST_TICKS = 6.6, 200, 9  # inches: the width of the text
+CHARACTERS_ACROSS = 85  # of tick labels, in all the panels of a figure
 
 
 def use_style() -> None:
@@ -139,7 +140,10 @@ class Plotter:
             _log_ticks(axes.xaxis, left, right)
         if ticks := sorted(x for x in panel.ticks if left <= x <= right):
             ticks = ticks[:: -(-len(ticks) // MOST_TICKS)]
-            axes.set_xticks(ticks, [panel.ticks[x] for x in ticks])
+            labels = [panel.ticks[x] for x in ticks]
+            axes.set_xticks(ticks, labels)
+            if max(map(len, labels)) * len(labels) * len(axes.figure.axes) > CHARACTERS_ACROSS:
+                axes.set_xticks(ticks, labels, rotation=30, ha="right", rotation_mode="anchor")
         axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
         axes.grid(True)
 

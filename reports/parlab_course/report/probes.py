@@ -116,7 +116,8 @@ def occupancy(c: Context) -> Exhibit | None:
         return None
     table = [
         [r["kernel"].removeprefix(prefix), str(r["block"]), str(r["registers"])]
-        + [memory(r["shared_bytes"]), memory(r["local_bytes"]), percent(r["occupancy"]), r["limit"]]
+        + [memory(r[key]).replace(" ", "\N{NBSP}") for key in ("shared_bytes", "local_bytes")]
+        + [percent(r["occupancy"]), r["limit"]]
         for r in runs
     ]
     low, high = (percent(pick(r["occupancy"] for r in runs)) for pick in (min, max))

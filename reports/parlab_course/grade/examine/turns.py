@@ -11,7 +11,8 @@ class Turns:
     """Each kind of work goes on while any of it is left, so the cores rarely wait for one slow
     check. Nobody starves, because a thread that has checked a submission then waits to time it."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_together: int = 1) -> None:
+        self._cores = threading.Semaphore(most_together)
         self._changed = threading.Condition()
         self._checking = self._to_time = 0
         self._machine = threading.Lock()
@@ -22,7 +23,8 @@ class Turns:
             self._changed.wait_for(lambda: self._checking or not self._to_time)
             self._checking += 1
         try:
-            yield
+            with self._cores:
+                yield
         finally:
             with self._changed:
                 self._checking -= 1
