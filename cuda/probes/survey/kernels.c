@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/instance.h"
 #include "core/memory.h"
-#include "driver/run/job.h"
 #include "io/terminal.h"
 
 static const size_t MOST_BYTES = (size_t)1 << 31;
@@ -87,10 +87,15 @@ static bool try_size(struct survey *survey, const struct entry *entry, struct ta
                      cudaStream_t stream)
 {
     const struct variant *variant = entry->variant;
-    struct instance job = {.problem = entry->problem, .task = task, .init = entry->problem->inits};
-    if (pl_job_declare(&job) || (variant->refuse && variant->refuse(&job.task)))
+    if (entry->problem->hooks->settle) {
+        struct instance instance = {
+            .problem = entry->problem, .task = task, .init = entry->problem->inits};
+        if (entry->problem->hooks->settle(&instance))
+            return true;
+        task = instance.task;
+    }
+    if (pl_declare_fields(entry->problem, &task) || (variant->refuse && variant->refuse(&task)))
         return true;
-    task = job.task;
     struct arena arena = {.measuring = true};
     for (int pass = 0; pass < 2; pass++) {
         task.scratch = carve(&arena, round_up((int64_t)scratch_bytes(variant, &task), ALIGNMENT));
