@@ -28,6 +28,7 @@ KEPT_OUTPUT, MOST_OUTPUT, MOST_PROCESSES, POLL_SECONDS = 1 << 16, 1 << 26, 2048,
 FROM_MAKE = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS")
 # A signal reaches only the main thread. This ends the runs of the others.
 stopping = threading.Event()
+_looking = threading.Lock()
 
 
 @dataclass
@@ -62,7 +63,8 @@ class Finished:
 
 @functools.lru_cache(maxsize=1)
 def _processes(_moment: float) -> dict[int, tuple[int, int, int]]:
-    """The parent, session and resident bytes of each. Threads that ask together share one look."""
+    """The parent, session and resident bytes of each. This holds up every thread for milliseconds,
+    so those that ask together share one look, and a short run should need none."""
     found = {}
     for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
         with contextlib.suppress(OSError, IndexError):
@@ -76,7 +78,8 @@ def _process_tree(root: int, age: float = 1e-9) -> dict[int, int]:
     """The resident bytes of each live process in root's session, or descended from one."""
     members: list[int] = []
     children: dict[int, list[int]] = {}
-    processes = _processes(time.monotonic() // age)
+    with _looking:
+        processes = _processes(time.monotonic() // age)
     for pid, (parent, session, _) in processes.items():
         (members if session == root else children.setdefault(parent, [])).append(pid)
     for pid in members:
@@ -179,9 +182,10 @@ def run(
     split: bool = False,
     user: int | None = None,
     talk: Callable[[Running], None] | None = None,
+    contained: bool = False,
 ) -> Finished:
     """`env` replaces the environment. `memory` limits all its processes together, and each file.
-    `talk` is called while the command runs."""
+    `talk` is called while the command runs. One that is `contained` leaves no process behind."""
     prctl = ctypes.CDLL(None).prctl
 
     def confine() -> None:
@@ -216,7 +220,8 @@ def run(
             running.wait()
             done.seconds = running.seconds
         finally:
-            _stop(child)
+            if not contained or child.returncode is None:
+                _stop(child)
             os.close(running.ended)
         done.code, done.output = child.returncode, _head_and_tail(log)
         out.seek(0)

@@ -40,15 +40,18 @@ Reports = dict[str, bytes]
 
 
 class Progress:
-    def __init__(self, total: int, at_once: int) -> None:
+    def __init__(self, total: int, at_once: int, in_a_round: int) -> None:
         self.total, self.at_once, self.done = total, at_once, 0
+        self.first_round = min(in_a_round, total)
         self.start, self.shown = time.monotonic(), -math.inf
 
     def step(self) -> None:
-        """Silent until the first round is over, before which an estimate would be far too long."""
+        """Silent at first, when only failures have ended and an estimate would be far off."""
         self.done, now = self.done + 1, time.monotonic()
         if self.at_once <= self.done < self.total and now > self.shown + PROGRESS_SECONDS:
-            left = (now - self.start) / self.done * (self.total - self.done)
+            # The rest of the first round has been checked, which is about half of its work.
+            worked = max(self.done, (self.done + self.first_round) / 2)
+            left = (now - self.start) / worked * (self.total - worked)
             estimate = f"{left / 60:.0f} min" if left > 90 else f"{left:.0f} s"
             print(f"[{self.done} of {self.total}; about {estimate} left]", file=sys.stderr)
             self.shown = now
@@ -149,10 +152,11 @@ class Batch:
         grade = grader(self.options.id, workspace)
         self.output.mkdir(parents=True, exist_ok=True)
         print(f"Grading {len(waiting)}, up to {workspace.jobs} at a time...", flush=True)
-        progress, jobs = Progress(len(waiting), workspace.jobs), {}
         # Timing waits for the slowest check of a round, so many cores make long rounds.
+        in_a_round = workspace.jobs * (LONG_ROUND if workspace.jobs > 4 else 1)
         workspace.turns = Turns(workspace.jobs)
-        pool = ThreadPoolExecutor(workspace.jobs * (LONG_ROUND if workspace.jobs > 4 else 1))
+        progress, jobs = Progress(len(waiting), workspace.jobs, in_a_round), {}
+        pool = ThreadPoolExecutor(in_a_round)
         try:
             for place, origin in waiting.items():
                 verdict = Verdict(stem(origin.path), self.options.seed, workspace.sandbox.why_not)

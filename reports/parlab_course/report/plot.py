@@ -24,7 +24,7 @@ from .fonts import japanese_font
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart. Markers
 # differ too, for print in grey.
 COLOURS = ["#D55E00", "#0072B2", "#009E73", "#E69F00", "#56B4E9", "#CC79A7", "#555555"]
-STYLES = list(zip(COLOURS * 2, "osD^vP*Xph<>d8"))
+STYLES = list(zip([*COLOURS, "black", *COLOURS[1:]], "osD^vP*Xph<>d8"))
 FIXED_STYLES = {"student": 0, "tuned": 1, "naive": 2, "reference": 6}
 OUTCOME_COLOURS = ("#0072B2", "#B7DDF3", "#E69F00")
 ACTIVITY_COLOURS = {"work": "#0072B2", "sequential": "#56B4E9", "lock": "#D55E00"}
@@ -181,10 +181,12 @@ class Plotter:
 
 
 def _assign(known: dict[str, int], names: Sequence[str]) -> dict[str, int]:
-    """A known name keeps its style, and a new one gets the first that is free."""
+    """A known name keeps its style, and a new one gets the first that is free. The first of all is
+    for the learner's own code."""
     styles = {name: known[name] for name in names if name in known}
     for name in names:
-        styles.setdefault(name, min(set(range(len(styles) + 1)) - set(styles.values())))
+        first = 0 if name.startswith("student") else 1
+        styles.setdefault(name, min(set(range(first, len(styles) + 2)) - set(styles.values())))
     return styles
 
 

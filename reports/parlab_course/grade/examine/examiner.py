@@ -95,7 +95,8 @@ class Examiner:
         """Returns the number of runs that passed, which is 0 if a knob was refused."""
         seed = self.options.seed
         words = [*STUDENT, "--seed", str(seed), *options]  # for the command that repeats a hang
-        return len(self.runner.run(program, case, team, words, lambda _: [seed], prefix).laps)
+        run = self.runner.run(program, case, team, words, lambda _: [seed], prefix, weigh=False)
+        return len(run.laps)
 
     def _check(self, program: Path, verdict: Verdict) -> None:
         verdict.notes += [f"The case {label} did not fit in memory." for label in self.too_large]

@@ -29,8 +29,9 @@ class Ended(Exception):
 
 
 class Pacer:
-    def __init__(self, folder: Path, program: str) -> None:
-        self.folder, self.program = folder, program
+    def __init__(self, folder: Path, weighed: str = "") -> None:
+        """`weighed` names the program, if its memory is wanted."""
+        self.folder, self.weighed = folder, weighed
         self.laps: list[Lap] = []
         self.launch = 0.0  # seconds until it was first ready
         self.finished = False
@@ -68,7 +69,8 @@ class Pacer:
         seconds = self._tell() - started
         checksum = int(self._hear(running, "[0-9]{1,15}"))
         around = time.perf_counter() - began - seconds
-        largest = running.peak_memory(self.program)  # before writing a file adds to it
+        # Before writing a file adds to it.
+        largest = running.peak_memory(self.weighed) if self.weighed else 0
         saved = "" if is_right(seed, checksum) else f"output{len(self.laps)}.npy"
         self._tell(saved)
         return Lap(seed, seconds, around, checksum, saved, largest)

@@ -60,7 +60,7 @@ class Runner:
 
     def run(
         self, program: Path, case: Case, team: int, options: list[str], seeds: Seeds,
-        prefix: Sequence[str] = (),
+        prefix: Sequence[str] = (), weigh: bool = True,
     ) -> Run:  # fmt: skip
         """One process, with a lap for each seed. Raises Failure unless every result is right."""
         command = [str(program), *case.arguments, "--check", "off", "--paced", ".", *options]
@@ -79,7 +79,8 @@ class Runner:
         def is_right(seed: int, checksum: int) -> bool:
             return (*case.arguments, seed, checksum) in self.right
 
-        with tempfile.TemporaryDirectory() as name, Pacer(Path(name), program.name) as pacer:
+        weighed = program.name if weigh else ""
+        with tempfile.TemporaryDirectory() as name, Pacer(Path(name), weighed) as pacer:
             done = self.sandbox.run(
                 [*prefix, *command], pacer.folder, limit, [program],
                 talk=lambda running: pacer.lead(running, seeds(pacer.laps), is_right),

@@ -116,5 +116,5 @@ class Sandbox:
                 self._hand_over([work, Path(tmp)], readable)
             return process.run(
                 [*prefix, *command], seconds, cwd=work, env=env, memory=self.memory, split=split,
-                user=user, talk=talk,
+                user=user, talk=talk, contained=not self.why_not,
             )  # fmt: skip
