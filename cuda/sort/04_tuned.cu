@@ -63,11 +63,11 @@ struct Workspace {
 
 Workspace carve_workspace(arena *arena, const task *task)
 {
-    if (key_room(task) <= finishing::CAPACITY)
+    if (pl_key_capacity(task) <= finishing::CAPACITY)
         return {};
     /* plan_for() rounds the number of buckets up to a power of `ways`. That never doubles it. */
-    const int64_t buckets = 2 * (ceil_div(key_room(task), task->knob[KNOB_BUCKET]) + 1);
-    return {CARVE(arena, double, partitioning::room_for(key_room(task))),
+    const int64_t buckets = 2 * (ceil_div(pl_key_capacity(task), task->knob[KNOB_BUCKET]) + 1);
+    return {CARVE(arena, double, partitioning::room_for(pl_key_capacity(task))),
             CARVE(arena, double, buckets), CARVE(arena, int64_t, buckets + 1),
             CARVE(arena, unsigned long long, buckets), CARVE(arena, partitioning::Guess, 1)};
 }

@@ -7,7 +7,7 @@
 
 static size_t sort_in(arena arena, const task *task, int64_t count)
 {
-    cub::DoubleBuffer<double> keys(keys_of(task), CARVE(&arena, double, key_room(task)));
+    cub::DoubleBuffer<double> keys(keys_of(task), CARVE(&arena, double, pl_key_capacity(task)));
     size_t bytes = 0;
     cub::DeviceRadixSort::SortKeys(nullptr, bytes, keys, (int)count);
     void *temporary = carve(&arena, bytes);
@@ -27,13 +27,13 @@ static void run(task *task)
 
 static size_t scratch(const task *task)
 {
-    return sort_in({.measuring = true}, task, key_room(task));
+    return sort_in({.measuring = true}, task, pl_key_capacity(task));
 }
 
 static const char *refuse(const task *task)
 {
-    return key_room(task) > INT32_MAX ? "it is called with 32-bit counts, which are faster"
-                                      : nullptr;
+    return pl_key_capacity(task) > INT32_MAX ? "it is called with 32-bit counts, which are faster"
+                                             : nullptr;
 }
 
 static const char *version()
