@@ -104,7 +104,7 @@ jacobi_cuda() {
     target "jacobi cuda: shared / naive" "$(rate shared)" "$(rate naive)" "$(on_hopper 1.2)"
     jacobi_cliff "jacobi cuda" "$@" --steps 100
     measure ./parlab-cuda jacobi --steps 100 --size 1024 --repeat 3
-    target "jacobi cuda: GCell/s at 1024" "$(rate tuned)" 1
+    target "jacobi cuda: GCell/s at 1024" "$(rate tuned)" 1 "$(on_hopper 1100)"
     measure "$@" --steps 1000 --size 64 --variant naive,tuned
     target "jacobi cuda: tuned / naive at 64" "$(rate tuned)" "$(rate naive)" 2
 }

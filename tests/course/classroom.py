@@ -63,14 +63,12 @@ def _judge(archive, scratch, verdict):
 
 def grade_with_a_stand_in(monkeypatch):
     """Returns the command, which returns each learner's reason."""
-    workspace = SimpleNamespace(
-        sandbox=SimpleNamespace(why_not=""), stop=lambda: None, turns=Turns()
-    )
+    workspace = SimpleNamespace(sandbox=SimpleNamespace(why_not=""), stop=lambda: None)
     monkeypatch.setattr(batch, "Workspace", lambda *_: workspace)
     monkeypatch.setattr(batch, "grader", lambda *_: _judge)
 
     def run(*arguments, id="O2", code=0, table=True, jobs=1):
-        workspace.jobs = jobs
+        workspace.jobs, workspace.turns = jobs, Turns(jobs)
         words = ["grade", id, *map(str, arguments), "-o", "marks"]
         assert command.main(cli.build_parser().parse_args(words)) == code
         rows = grades() if table else {}

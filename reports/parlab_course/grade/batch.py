@@ -154,7 +154,6 @@ class Batch:
         print(f"Grading {len(waiting)}, up to {workspace.jobs} at a time...", flush=True)
         # Timing waits for the slowest check of a round, so many cores make long rounds.
         in_a_round = workspace.jobs * (LONG_ROUND if workspace.jobs > 4 else 1)
-        workspace.turns = Turns(workspace.jobs)
         progress, jobs = Progress(len(waiting), workspace.jobs, in_a_round), {}
         pool = ThreadPoolExecutor(in_a_round)
         try:

@@ -37,6 +37,7 @@ PLAIN_LINES: dict[str, dict[str, Any]] = {
 }
 WIDTH, DPI, MOST_TICKS = 6.6, 200, 9  # inches: the width of the text
 CHARACTERS_ACROSS = 85  # of tick labels, in all the panels of a figure
+SLANTED: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
 
 
 def use_style() -> None:
@@ -141,9 +142,8 @@ class Plotter:
         if ticks := sorted(x for x in panel.ticks if left <= x <= right):
             ticks = ticks[:: -(-len(ticks) // MOST_TICKS)]
             labels = [panel.ticks[x] for x in ticks]
-            axes.set_xticks(ticks, labels)
-            if max(map(len, labels)) * len(labels) * len(axes.figure.axes) > CHARACTERS_ACROSS:
-                axes.set_xticks(ticks, labels, rotation=30, ha="right", rotation_mode="anchor")
+            characters = max(map(len, labels)) * len(labels) * len(axes.figure.axes)
+            axes.set_xticks(ticks, labels, **(SLANTED if characters > CHARACTERS_ACROSS else {}))
         axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
         axes.grid(True)
 

@@ -78,7 +78,8 @@ def grader(name: str, workspace: Workspace) -> Grader:
     (chosen, backend), cpus = _choose(name, workspace), workspace.resources.cpus
     worker = BACKENDS[backend].worker
     most = {"thread": cpus, "rank": max(1, cpus // CPUS_FOR_RANKS), "GPU": GPU_JOBS}[worker]
-    workspace.jobs, rubric = min(workspace.jobs, most), marks.rubric_of(name)
+    workspace.set_jobs(min(workspace.jobs, most))
+    rubric = marks.rubric_of(name)
     if cpus == 1 and not uses_gpu(backend):
         warn("there is only one core, so nobody can earn the marks for speed-up")
 

@@ -11,7 +11,7 @@ class Turns:
     """Each kind of work goes on while any of it is left, so the cores rarely wait for one slow
     check. Nobody starves, because a thread that has checked a submission then waits to time it."""
 
-    def __init__(self, most_together: int = 1) -> None:
+    def __init__(self, most_together: int) -> None:
         self._cores = threading.Semaphore(most_together)
         self._changed = threading.Condition()
         self._checking = self._to_time = 0

@@ -31,9 +31,13 @@ class Workspace:
         self.resources = resources.Resources(have.cpus, have.physical)  # this node alone
         # The threads that are worth running. Few submissions come near the limit on memory.
         installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        self.jobs: int = max(1, min(have.cpus, 2 * installed // options.memory))
-        self.turns, self._preparing = Turns(), threading.Lock()
+        self.set_jobs(max(1, min(have.cpus, 2 * installed // options.memory)))
+        self._preparing = threading.Lock()
         self.sandbox = self._sandbox()
+
+    def set_jobs(self, jobs: int) -> None:
+        """How many submissions are built and checked at a time. Set it before any is begun."""
+        self.jobs, self.turns = jobs, Turns(jobs)
 
     def _sandbox(self) -> Sandbox:
         options = self.options
