@@ -1,6 +1,6 @@
 EXTRA_DIST += scripts/demo.sh bench/bench.sh bench/stencils.sh bench/sort.sh bench/matmul.sh \
     bench/mpm.sh bench/devito_stencil.py bench/taichi_mpm.py bench/calls.sh $(call find,bench/calls/*.h) \
-    bench/shapes.sh bench/many_gpus.sh bench/shapes/picture.py
+    bench/shapes.sh bench/checking.sh bench/many_gpus.sh bench/shapes/picture.py
 
 EXTRA_PROGRAMS = bench/bin/calls-omp bench/bin/calls-mpi bench/bin/calls-cuda bench/bin/shapes-cuda
 CLEANFILES += $(EXTRA_PROGRAMS)

@@ -1,6 +1,6 @@
 #!/bin/sh
-# `make bench [BENCH="omp mpi cuda"] [PROBLEMS="diffusion jacobi sort matmul mpm mpm3d calls shapes gpus"]`: each
-# tuned variant beside its baseline or peer, against the targets.
+# `make bench [BENCH="omp mpi cuda"] [PROBLEMS="sort matmul ..."]`: each tuned variant beside its baseline or
+# peer, against the targets.
 # Records go to bench.jsonl. THREADS sets the cores used; PYTHON names a Python that has Devito and Taichi.
 set -eu
 # shellcheck source=scripts/config.sh.in
@@ -8,11 +8,19 @@ set -eu
 export LC_ALL=C
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE # the peer chooses its own best
 
+known="diffusion jacobi sort matmul mpm mpm3d calls shapes checking gpus"
+for problem in ${PROBLEMS:=$known}; do
+    case " $known " in *" $problem "*) continue ;; esac
+    echo "bench: PROBLEMS has '$problem', which is none of: $known" >&2
+    exit 2
+done
 cores=${THREADS:-$(usable_cpus)}
 records=bench.jsonl
 work=$(mktemp -d "$builddir/bench.XXXXXX")
 latest=$work/latest.jsonl
-trap 'rm -rf "$work"' EXIT
+# A run that is stopped still shows what it has measured.
+trap 'printf "\n%-58s %9s %7s\n" "" measured target; cat "$work/summary"; rm -rf "$work"' EXIT
+trap 'exit 130' INT TERM
 [ ! -e $records ] || cat $records >>bench-earlier.jsonl
 : >$records
 : >"$work/summary"
@@ -66,6 +74,8 @@ has_peer() {
     return 1
 }
 
+on_backend() { if [ "$backend" = mpi ]; then launch "$cores" "$@"; else OMP_NUM_THREADS=$cores "$@"; fi; }
+
 launch_unbound() (
     export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
     launch "$@"
@@ -92,15 +102,29 @@ target() {
 . "$srcdir/bench/calls.sh"
 # shellcheck source=bench/shapes.sh
 . "$srcdir/bench/shapes.sh"
+# shellcheck source=bench/checking.sh
+. "$srcdir/bench/checking.sh"
 # shellcheck source=bench/many_gpus.sh
 . "$srcdir/bench/many_gpus.sh"
 
 [ $# -gt 0 ] || set -- omp mpi cuda
-for problem in ${PROBLEMS:-diffusion jacobi sort matmul mpm mpm3d calls shapes gpus}; do
+failed=0
+for problem in $PROBLEMS; do
     for backend; do
         reason=$(why_not "$backend")
-        if [ -n "$reason" ]; then echo "($backend is left out: $reason)"; else "${problem}_$backend"; fi
+        if [ -n "$reason" ]; then
+            echo "($backend is left out: $reason)"
+            continue
+        fi
+        # A failure ends only its own part. In a condition, the subshell would ignore its -e.
+        set +e
+        (set -e && "${problem}_$backend")
+        status=$?
+        set -e
+        if [ $status != 0 ]; then
+            echo "$problem $backend: FAILED; its messages are above" >>"$work/summary"
+            failed=1
+        fi
     done
 done
-printf '\n%-58s %9s %7s\n' "" measured target
-cat "$work/summary"
+[ $failed = 0 ]

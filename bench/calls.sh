@@ -1,8 +1,6 @@
 # shellcheck shell=sh disable=SC2154 # bench.sh sets the variables
 # Whole calls of the libraries, beside the kernels that they wrap.
 
-on_backend() { if [ "$backend" = mpi ]; then launch "$cores" "$@"; else OMP_NUM_THREADS=$cores "$@"; fi; }
-
 # whole_call PROBLEM SIDE [STEPS]: the program and the library take turns.
 whole_call() {
     program=./parlab-$backend

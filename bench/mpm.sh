@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154 # bench.sh sets the variables
-# The benchmarks of mpm and mpm3d, on 8 million particles. MPM_STEPS shortens them.
+# The benchmarks of mpm and mpm3d, on 8 million particles. MPM_STEPS shortens those on CPUs.
 
 mpm_steps=${MPM_STEPS:-500}
 collision_size() { if [ "$1" = mpm ]; then echo 1430; else echo 116; fi; }
@@ -56,7 +56,7 @@ particles_mpi() {
 
 # particles_cuda PROBLEM LEAST
 particles_cuda() {
-    least=$(on_hopper "$2")
+    least=$(on_hopper "$2") mpm_steps=500
     set -- "$1" --size "$(collision_size "$1")" --warmup 1
     measure_on collision,shuffled ./parlab-cuda "$@" --variant naive,binned --steps 64 --repeat 1
     collide "$1 cuda" "$least" ./parlab-cuda "$@"

@@ -7,6 +7,7 @@
 #else
 #include <unistd.h>
 #define omp_get_thread_num() 0
+#define omp_get_num_threads() 1
 #define omp_get_max_threads() 1
 #define omp_get_thread_limit() 1
 #define omp_get_proc_bind() 0

@@ -45,6 +45,11 @@ static inline bool is_stencil(const struct request *request)
     return request->operation == DIFFUSION || request->operation == JACOBI;
 }
 
+static inline bool has_tolerance(const struct request *request)
+{
+    return request->operation == JACOBI && request->parameter[TOLERANCE] > 0;
+}
+
 static inline bool is_transposed(const struct request *request, int matrix)
 {
     return matrix != MATRIX_C && request->parameter[matrix] == PARLAB_TRANSPOSE;

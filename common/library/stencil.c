@@ -51,8 +51,8 @@ static parlab_convergence solve_field(parlab_plan *plan, const struct array *fie
     struct task *task = &plan->task;
     struct array *now = &task->array[NOW], *next = &task->array[NEXT];
     copy_fixed_cells(plan, next, field);
-    if (plan->platform->step_in_place && task->steps > 1 &&
-        plan->request.parameter[TOLERANCE] == 0 && box_volume(field->own)) {
+    if (plan->platform->step_in_place && task->steps > 1 && !has_tolerance(&plan->request) &&
+        box_volume(field->own)) {
         copy_fixed_cells(plan, now, field);
         plan->platform->step_in_place(plan, field);
         return (parlab_convergence){task->steps, NAN, false};

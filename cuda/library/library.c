@@ -29,7 +29,7 @@ static parlab_status check_gpu(const struct gpu_plan *plan, const struct operand
         return PARLAB_INVALID_ARGUMENT;
     if (status == PARLAB_OK)
         status = check_pointers(&plan->base, operands);
-    if (status == PARLAB_OK && operands->operation == JACOBI && task->parameter[TOLERANCE] > 0)
+    if (status == PARLAB_OK && has_tolerance(&plan->base.request))
         status = refuse_capture(task->stream); /* the host decides when a tolerance is met */
     return status;
 }

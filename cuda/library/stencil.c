@@ -9,11 +9,6 @@
 enum { SPARE = NEXT + 1, CHANGE };               /* the second is one float, for a tolerance */
 enum { LARGE_GRID = 1 << 23, MOST_PASSES = 24 }; /* beyond these, a copy is a small part of a run */
 
-static bool has_tolerance(const parlab_plan *plan)
-{
-    return plan->request.operation == JACOBI && plan->request.parameter[TOLERANCE] > 0;
-}
-
 static int64_t steps_in_a_pass(const parlab_plan *plan)
 {
     return plan->request.operation == JACOBI ? JACOBI_PASS : DIFFUSION_PASS;
@@ -23,7 +18,7 @@ void pl_declare_gpu_stencil(parlab_plan *plan)
 {
     struct array *array = plan->task.array;
     const int64_t passes = plan->request.steps / steps_in_a_pass(plan);
-    if (has_tolerance(plan)) {
+    if (has_tolerance(&plan->request)) {
         array[CHANGE] = array_whole(FLOAT32, 1, (const int64_t[AXES]){1, 1, 1});
         array[CHANGE].temporary = true;
     } else if (passes >= 3 && passes <= MOST_PASSES && box_volume(array[NEXT].own) >= LARGE_GRID) {
@@ -62,7 +57,7 @@ static void write_next_to(struct task *task, void *memory)
 void pl_queue_stencil(parlab_plan *plan, const struct operands *operands)
 {
     const int64_t steps = plan->request.steps, pass = steps_in_a_pass(plan);
-    if (plan->idle || has_tolerance(plan) || steps < pass) {
+    if (plan->idle || has_tolerance(&plan->request) || steps < pass) {
         pl_run_stencil(plan, operands);
         return;
     }

@@ -24,7 +24,6 @@ namespace
 {
 
 enum { KNOB_TILE, KNOB_SLICES };
-constexpr gemm_form PLAIN = {1, 1, false, false};
 
 /* Compute capabilities 8.0, 9.0 and 10.0. Others, such as 8.6 and 8.9, accept the instruction but
  * have hardly any FP64 hardware behind it. And a new GPU may be running an old one's PTX. */
@@ -36,41 +35,34 @@ bool has_fp64_tensor_cores()
            !cudaFuncGetAttributes(&about, add_slices) && about.ptxVersion >= 80;
 }
 
-Demand demand_of(const task *task, int64_t k, bool terms_adjacent)
+Demand demand_of(const task *task, int64_t m, int64_t n, int64_t k)
 {
-    return {task->size[SIZE_M],
-            task->size[SIZE_N],
+    const bool a_transposed = task->parameter[MATRIX_A], b_transposed = task->parameter[MATRIX_B];
+    return {m,
+            n,
             k,
-            terms_adjacent,
+            has_few_rows(m, n) ? !b_transposed : a_transposed || m == 1,
             task->knob[KNOB_TILE],
             task->knob[KNOB_SLICES],
             gpu_attribute(cudaDevAttrMultiProcessorCount),
             gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
 }
 
-/* Enough for matrices in any layout, which matters only with a vector. */
-size_t scratch(const task *task)
+Plan plan_of(const task *task)
 {
-    if (!has_terms(task))
-        return 0;
-    int64_t slices = plan_for(demand_of(task, task->size[SIZE_K], false)).slices;
-    if (task->size[SIZE_M] == 1 || task->size[SIZE_N] == 1)
-        slices = max64(slices, plan_for(demand_of(task, task->size[SIZE_K], true)).slices);
-    return slices > 1 ? slices * task->size[SIZE_M] * task->size[SIZE_N] * sizeof(double) : 0;
+    return plan_for(demand_of(task, task->size[SIZE_M], task->size[SIZE_N], task->size[SIZE_K]));
 }
 
-/* Whether it is a matrix times a vector, and the terms of a sum are adjacent in that matrix. */
-bool has_adjacent_terms(const Gemm &g)
+size_t scratch(const task *task)
 {
-    return min64(g.m, g.n) == 1 && (has_few_rows(g.m, g.n) ? g.b.down : g.a.across) == 1;
+    const int64_t slices = has_terms(task) ? plan_of(task).slices : 1;
+    return slices > 1 ? slices * task->size[SIZE_M] * task->size[SIZE_N] * sizeof(double) : 0;
 }
 
 const char *refuse(const task *task)
 {
-    const Gemm g = gemm_of(product_of(task), PLAIN);
-    return !has_terms(task) || plan_for(demand_of(task, g.k, has_adjacent_terms(g))).kernel
-               ? nullptr
-               : "this GPU or this shape cannot run that tile";
+    return !has_terms(task) || plan_of(task).kernel ? nullptr
+                                                    : "this GPU or this shape cannot run that tile";
 }
 
 void run(task *task)
@@ -85,7 +77,7 @@ void pl_queue_gemm(const task *task, product p, gemm_form form)
 {
     const cudaStream_t stream = task_stream(task);
     Gemm whole = gemm_of(p, form);
-    Demand demand = demand_of(task, whole.k, has_adjacent_terms(whole));
+    Demand demand = demand_of(task, whole.m, whole.n, whole.k);
     if (!task->scratch)
         demand.slices = 1;
     const Plan plan = plan_for(demand);
@@ -110,7 +102,7 @@ void pl_queue_gemm(const task *task, product p, gemm_form form)
     function<<<dim3(plan.blocks, plan.slices), threads, kernel.shared_bytes, stream>>>(slice,
                                                                                        plan.ways);
     if (plan.slices > 1)
-        launch_add_slices(whole, parts, plan.slices, stream);
+        launch_add_slices({whole, parts, (int)plan.slices}, stream);
 }
 
 VARIANT(cuda, matmul, tuned) = {

@@ -10,10 +10,8 @@
  * matrices are large, and the bus if they are small. The copies need pinned memory to overlap; try
  * --host-memory pageable. */
 #include "core/memory.h"
-#include "problems/matmul/matmul.h"
 #include "streams.cuh"
-
-VARIANT(cuda, matmul, tuned); /* in 05_tuned.cu */
+#include "tuned.h"
 
 namespace
 {
@@ -45,26 +43,14 @@ Panels panels_of(const task *task)
     return p;
 }
 
-/* Queues the tuned variant on a panel, as if that were a whole product. */
-void multiply_panel(int64_t m, int64_t n, int64_t k, double *a, double *b, double *c,
-                    cudaStream_t stream)
-{
-    task panel = {.size = {m, n, k}};
-    task_defaults(&panel, &pl_cuda_matmul_tuned);
-    matmul_declare(&panel);
-    panel.array[MATRIX_A].data = a;
-    panel.array[MATRIX_B].data = b;
-    panel.array[MATRIX_C].data = c;
-    panel.stream = stream;
-    pl_cuda_matmul_tuned.run(&panel);
-}
-
 void run(task *task)
 {
     const int64_t m = task->size[SIZE_M], n = task->size[SIZE_N], k = task->size[SIZE_K];
     const auto host = [&](int matrix) { return (double *)task->array[matrix].host; };
     const Panels p = panels_of(task);
     const Streams &s = pl_streams();
+    struct task computing = {};
+    computing.stream = s.compute;
     s.order(task_stream(task), s.in);
     cudaMemcpyAsync(p.a, host(MATRIX_A), m * k * sizeof(double), cudaMemcpyHostToDevice, s.in);
     for (int64_t panel = 0, j = 0; j < n; panel++, j += p.columns) {
@@ -78,7 +64,7 @@ void run(task *task)
 
         s.order(s.in, s.compute);
         cudaMemsetAsync(p.c[slot], 0, c_bytes, s.compute);
-        multiply_panel(m, columns, k, p.a, p.b[slot], p.c[slot], s.compute);
+        pl_queue_gemm(&computing, {m, columns, k, p.a, p.b[slot], p.c[slot], m, k, m}, PLAIN);
 
         s.order(s.compute, s.out);
         cudaMemcpyAsync(host(MATRIX_C) + j * m, p.c[slot], c_bytes, cudaMemcpyDeviceToHost, s.out);

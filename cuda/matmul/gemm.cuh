@@ -121,6 +121,17 @@ struct Sums {
             }
     }
 
+    /* C is read only after the sums. It can be on its way to the L2 cache while they are made. */
+    template <typename Unit>
+    __device__ __forceinline__ void prefetch(const Gemm &tile)
+    {
+        if (tile.beta != 0)
+            for_each<Unit>(tile, [](const Unit *c, bool inside, Unit) {
+                if (inside)
+                    asm volatile("prefetch.global.L2 [%0];" : : "l"(c));
+            });
+    }
+
     /* All loads come before the first store, so that they can be under way together. */
     template <typename Unit>
     __device__ __forceinline__ void update(const Gemm &tile)

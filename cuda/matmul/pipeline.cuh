@@ -60,6 +60,7 @@ __device__ __forceinline__ Sums<S::M, S::N, 1> multiply_tile(const Gemm &tile)
 
     /* Half a stage is loaded into registers while the other half is multiplied. */
     Sums<S::M, S::N, 1> sums = {{}, row, first_column + t};
+    sums.template prefetch<Unit>(tile);
     Fragment a[2][S::M];
     double2 b[2][S::N];
     const auto load_half = [&](int half, const Stage &stage) {

@@ -13,7 +13,7 @@ namespace
 
 using Function = void (*)(Gemm, int);
 
-/* Microseconds on an H200, fitted to the times of 1,500 random products. A turn is one round of a
+/* Microseconds on an H100, fitted to the times of 5,000 random products. A turn is one round of a
  * kernel's loop. */
 struct Costs {
     float block_alone, turn_alone; /* where nothing hides their latency */
@@ -74,11 +74,11 @@ constexpr Kernel direct(Costs costs)
             costs};
 }
 
-template <int ROWS, int STEPS, int BLOCKS>
+template <int STEPS, int BLOCKS>
 constexpr Kernel vector(Costs costs)
 {
-    return {[](const Gemm &) -> Function { return multiply_vector<ROWS, STEPS, BLOCKS>; },
-            ROWS,
+    return {[](const Gemm &) -> Function { return multiply_vector<STEPS, BLOCKS>; },
+            1,
             1,
             STEPS *WARP,
             BLOCKS,
@@ -89,13 +89,13 @@ constexpr Kernel vector(Costs costs)
 const char *const tile_names[] = {"auto",     "large",   "small", "direct32",
                                   "direct16", "direct8", "long",  "vector"};
 const Kernel kernels[] = {
-    pipeline<LargeTiles>({2.67f, 0.512f, 2.4f, 0.452f, 0.921f}),
-    pipeline<SmallTiles>({2.19f, 0.362f, 1.13f, 0.236f, 0.979f}),
-    direct<2, 4, 1, 2>({2.61f, 0.615f, 1.83f, 0.598f, 0.706f}),
-    direct<2, 2, 1, 3>({2.19f, 0.306f, 0.703f, 0.4f, 0.738f}),
-    direct<2, 1, 1, 4>({1.46f, 0.361f, 0.36f, 0.341f, 0.497f}),
-    direct<1, 1, 4, 3>({1.58f, 0.358f, 0.129f, 0.761f, 0.555f}),
-    vector<1, 8, 4>({1.67f, 0.279f, 0.0552f, 0.206f, 0.565f}),
+    pipeline<LargeTiles>({4.48f, 0.515f, 6.56f, 0.464f, 0.606f}),
+    pipeline<SmallTiles>({2.38f, 0.335f, 2.78f, 0.257f, 0.603f}),
+    direct<2, 4, 1, 2>({3.66f, 0.632f, 3.06f, 0.57f, 1.063f}),
+    direct<2, 2, 1, 3>({3.97f, 0.25f, 0.659f, 0.49f, 0.946f}),
+    direct<2, 1, 1, 4>({1.86f, 0.38f, 0.471f, 0.409f, 0.826f}),
+    direct<1, 1, 4, 3>({1.15f, 0.24f, 0.471f, 0.729f, 0.885f}),
+    vector<8, 4>({0.632f, 0.179f, 0.004f, 0.284f, 0.682f}),
 };
 constexpr int KERNELS = sizeof kernels / sizeof *kernels;
 
@@ -126,35 +126,46 @@ bool has_few_rows(int64_t m, int64_t n)
     return m < n && m <= MMA_COLUMNS;
 }
 
+float bytes_from_memory(const Plan &plan, const Demand &d)
+{
+    constexpr float IN_L2 = 25e6f / sizeof(double);
+    const float m = plan.transposed ? d.n : d.m, n = plan.transposed ? d.m : d.n, k = d.k;
+    if (m * k + k * n + m * n <= IN_L2)
+        return 0;
+    /* Only the pipeline goes in bands. The others read a large A for each column of tiles. */
+    const bool once = plan.kernel->shared_bytes || m * k <= IN_L2;
+    const float times = once ? 1 : ceilf(n / plan.kernel->columns);
+    return sizeof(double) * (times * m * k + k * n + 2 * m * n);
+}
+
 /* The three limits are latency, throughput and memory. Near a tie, each adds something. */
 float estimate(const Plan &plan, const Demand &d)
 {
-    constexpr float BYTES_A_MICROSECOND = 4.3e6f, SECOND_KERNEL = 10, SLICE = 0.009f,
-                    PARTIAL_SUM = 6e-6f;
+    constexpr float BYTES_A_MICROSECOND = 3e6f, SECOND_KERNEL = 5.5f, PARTIAL_SUM = 1.14e-6f;
     const Kernel &kernel = *plan.kernel;
     const Costs &costs = kernel.costs;
-    const float m = d.m, n = d.n, k = d.k;
     const float turns = ceilf((float)plan.terms / (kernel.terms * plan.ways));
     const float blocks = ceilf((float)plan.blocks * plan.slices / d.multiprocessors);
+    /* A lane that reads on its own gets a sector of four elements. */
+    const float waste = kernel.columns == 1 && !d.terms_adjacent ? 4 : 1;
     /* With fewer than two blocks on each multiprocessor, too few loads are under way. */
     const float busy = fminf(1, (float)plan.blocks * plan.slices / (2 * d.multiprocessors));
     const float limits[] = {
         ceilf(blocks / kernel.resident) * (costs.block_alone + turns * costs.turn_alone),
-        blocks * (costs.block + turns * costs.turn),
-        costs.memory * sizeof(double) * (m * k + k * n + 2 * m * n) / (busy * BYTES_A_MICROSECOND)};
+        blocks * (costs.block + turns * costs.turn * waste),
+        costs.memory * bytes_from_memory(plan, d) / (busy * BYTES_A_MICROSECOND)};
     double sum = 0;
     for (const double limit : limits)
         sum += limit * limit * limit * limit;
     return sqrt(sqrt(sum)) +
-           (plan.slices > 1 ? SECOND_KERNEL + plan.slices * (SLICE + PARTIAL_SUM * m * n) : 0);
+           (plan.slices > 1 ? SECOND_KERNEL + PARTIAL_SUM * plan.slices * d.m * d.n : 0);
 }
 
 void consider(Plan *best, const Kernel &kernel, const Demand &d)
 {
     Plan plan = {&kernel, !kernel.shared_bytes && has_few_rows(d.m, d.n), 1};
     const int64_t m = plan.transposed ? d.n : d.m, n = plan.transposed ? d.m : d.n;
-    if (kernel.shared_bytes > d.shared_bytes ||
-        (kernel.columns == 1 && (n > 1 || !d.terms_adjacent)))
+    if (kernel.shared_bytes > d.shared_bytes || (kernel.columns == 1 && n > 1))
         return;
 
     const int64_t tiles = ceil_div(m, kernel.rows) * ceil_div(n, kernel.columns);
@@ -181,12 +192,11 @@ void consider(Plan *best, const Kernel &kernel, const Demand &d)
 /* A small product is over in microseconds, and a call asks several times. So this remembers. */
 Plan plan_for(const Demand &d)
 {
-    static thread_local Demand asked[2];
-    static thread_local Plan answers[2];
-    Plan &best = answers[d.terms_adjacent];
-    if (asked[d.terms_adjacent].members() == d.members())
+    static thread_local Demand asked;
+    static thread_local Plan best;
+    if (asked.members() == d.members())
         return best;
-    asked[d.terms_adjacent] = d;
+    asked = d;
     best = {};
     for (int i = 0; i < KERNELS; i++)
         if (!d.kernel || d.kernel == i + 1)

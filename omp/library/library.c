@@ -10,6 +10,7 @@
 #include "library/after_fork.h"
 #include "library/host/host.h"
 #include "library/small_calls.h"
+#include "library/wake.h"
 #include "problems/sort/sort.h"
 #include "problems/stencil/change.h"
 
@@ -21,6 +22,7 @@ extern VARIANT(omp, matmul, tuned);
 struct cpu_plan {
     parlab_plan base;
     struct gemm gemm; /* made once, since that takes longer than a small product */
+    int team;         /* the threads that it uses */
 };
 
 static struct gemm *gemm_of(parlab_plan *plan)
@@ -31,8 +33,15 @@ static struct gemm *gemm_of(parlab_plan *plan)
 static void placed(parlab_plan *plan)
 {
     struct task *task = &plan->task;
-    if (plan->request.operation == GEMM)
+    int *team = &((struct cpu_plan *)plan)->team;
+    if (plan->request.operation == GEMM) {
         *gemm_of(plan) = pl_gemm_plan(task, product_of(task), &(struct arena){task->scratch});
+        *team = gemm_of(plan)->threads;
+    } else if (plan->request.operation == SORT) {
+        *team = pl_sorter(task, &(struct arena){.measuring = true}).threads;
+    } else {
+        *team = box_volume(task->array[NOW].own) > CHUNK_CELLS ? task->threads : 1;
+    }
 }
 
 static void sort_keys(parlab_plan *plan, double *keys)
@@ -58,12 +67,17 @@ static void run(void *context)
 {
     parlab_plan *plan = ((struct execution *)context)->plan;
     const struct operands *operands = ((struct execution *)context)->operands;
+    const int team = plan->idle ? 1 : ((struct cpu_plan *)plan)->team;
+    if (team > 1)
+        pl_wake_team(team);
     if (is_stencil(&plan->request))
         pl_run_stencil(plan, operands);
     else if (!plan->idle && operands->operation == SORT)
         sort_keys(plan, (double *)operands->array[0]);
     else if (!plan->idle)
         pl_gemm_general(gemm_of(plan), product_in(plan, operands), form_of(&plan->request));
+    if (team > 1)
+        pl_note_team_awake(team);
 }
 
 static parlab_status execute(parlab_plan *plan, const struct operands *operands)
@@ -113,7 +127,7 @@ static parlab_status open_plan(parlab_plan *plan, const struct request *request,
                                struct settings settings)
 {
     const parlab_status status = pl_open_plan(plan, &cpu, request, settings);
-    if (status == PARLAB_OK && request->operation == JACOBI && request->parameter[TOLERANCE] == 0)
+    if (status == PARLAB_OK && request->operation == JACOBI && !has_tolerance(request))
         make_passes_even(&plan->task);
     return status ? status : pl_measure_plan(plan);
 }

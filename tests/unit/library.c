@@ -2,6 +2,7 @@
 #include <fenv.h>
 #include <math.h>
 #include <parlab.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __x86_64__
@@ -177,6 +178,30 @@ static void in_a_child(void)
     EXPECT(child > 0 && waitpid(child, &status, 0) == child && status == 0);
 }
 
+/* A call moves a thread that shares its core, and must then leave it as free as it was. */
+static void threads_stay_unbound(void)
+{
+    parlab_options options = PARLAB_OPTIONS_INIT;
+    options.threads = 2;
+    cpu_set_t allowed, one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    double *keys = random_keys(0, 100000);
+    static __thread cpu_set_t before;
+    usleep(2000);
+#pragma omp parallel num_threads(2)
+    {
+        EXPECT(!sched_getaffinity(0, sizeof before, &before));
+        EXPECT(!sched_setaffinity(0, sizeof one, &one));
+#pragma omp barrier
+        EXPECT(!sched_setaffinity(0, sizeof before, &before));
+    }
+    EXPECT(parlab_sort(keys, 100000, &options) == PARLAB_OK);
+#pragma omp parallel num_threads(2) private(allowed)
+    EXPECT(!sched_getaffinity(0, sizeof allowed, &allowed) && CPU_EQUAL(&allowed, &before));
+    free(keys);
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1 && !strcmp(argv[1], "fork")) {
@@ -194,6 +219,8 @@ int main(int argc, char **argv)
         random_jacobi(i % 8 == 0);
         random_product();
     }
+    for (int i = 0; i < 10; i++)
+        threads_stay_unbound();
     sort_in_hostile_mode(500);
     sort_in_hostile_mode(300000);
 

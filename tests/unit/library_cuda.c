@@ -7,6 +7,33 @@
 
 enum { MARGIN = 64 };
 
+/* The linker sends allocations here. One that is over the limit then fails as on a full GPU, which
+ * other tests may be using. */
+static size_t limit = SIZE_MAX;
+static int refused;
+
+static size_t within_limit(size_t bytes)
+{
+    refused += bytes > limit;
+    return bytes > limit ? (size_t)1 << 42 : bytes;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+__typeof__(cudaMalloc) __real_cudaMalloc, __wrap_cudaMalloc;
+__typeof__(cudaMallocFromPoolAsync) __real_cudaMallocFromPoolAsync, __wrap_cudaMallocFromPoolAsync;
+
+cudaError_t __wrap_cudaMalloc(void **memory, size_t bytes)
+{
+    return __real_cudaMalloc(memory, within_limit(bytes));
+}
+
+cudaError_t __wrap_cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t pool,
+                                           cudaStream_t stream)
+{
+    return __real_cudaMallocFromPoolAsync(memory, within_limit(bytes), pool, stream);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 /* Puts cells on the GPU at any alignment, between margins that must come back untouched. */
 struct placed {
     int64_t total;
@@ -81,6 +108,25 @@ static void short_run(cudaStream_t stream, int64_t nx, int64_t ny, int64_t nz, i
     expect_same_and_free(p, stream);
     parlab_destroy_plan(plan);
     EXPECT(!cudaFree(workspace));
+}
+
+static void no_room_for_a_spare_grid(cudaStream_t stream)
+{
+    const int64_t side = 2900, steps = 36;
+    CASE("a call and a plan, with room for one more grid");
+    const struct placed p = place(side * side, stream);
+    float *field = p.device + p.offset;
+    parlab_plan *plan;
+    limit = side * side * sizeof(float) * 3 / 2;
+    EXPECT(!parlab_cuda_diffusion(stream, field, side, side, steps, NULL) && refused == 1);
+    EXPECT(!parlab_cuda_plan_diffusion(stream, &plan, side, side, steps, NULL) && refused == 2);
+    EXPECT(!parlab_execute_diffusion(plan, field));
+    limit /= 2;
+    EXPECT(parlab_cuda_diffusion(stream, field, side, side, steps, NULL) == PARLAB_NO_MEMORY);
+    limit = SIZE_MAX;
+    plain_diffusion(p.host + p.offset, side, side, 2 * steps);
+    expect_same_and_free(p, stream);
+    parlab_destroy_plan(plan);
 }
 
 static void random_solve(cudaStream_t stream)
@@ -247,6 +293,7 @@ int main(void)
     short_run(stream, 100, 90000, 1, 40);
     short_run(stream, 205, 204, 203, 13);
     short_run(stream, 204, 203, 205, 12);
+    no_room_for_a_spare_grid(stream);
     in_a_graph(stream, true);
     in_a_graph(stream, false);
     memory_is_kept(stream);

@@ -1,8 +1,8 @@
 /* Programmatic dependent launch: the GPU starts a kernel while the one before it in the stream is
  * still finishing. That saves about a microsecond for each launch. It needs compute capability 9.0,
  * and CUDA 12.3 to be captured in a graph. Without them these are ordinary launches. */
-#ifndef PARLAB_DIFFUSION_EARLY_LAUNCH_CUH
-#define PARLAB_DIFFUSION_EARLY_LAUNCH_CUH
+#ifndef PARLAB_EARLY_LAUNCH_CUH
+#define PARLAB_EARLY_LAUNCH_CUH
 
 #include "launch.cuh"
 
