@@ -34,7 +34,7 @@ gpus_cuda() {
     export CUDA_VISIBLE_DEVICES="${visible%%,*}"
     on_one_gpu 0.75 diffusion --size 32768 --steps 1000
     on_one_gpu 0.65 jacobi --size 1024 --steps 200
-    on_one_gpu '' matmul --size 16384
+    on_one_gpu '' matmul --size 8192
     rungs_on_one_gpu diffusion --size 8192 --steps 200
     rungs_on_one_gpu jacobi --size 512 --steps 100
 }

@@ -42,7 +42,7 @@ matmul_cuda() {
     measure "$@" --size 4096 --variant tuned,peer-cublas --repeat 5
     target "matmul cuda: GFLOP/s" "$(rate tuned)" 1
     target "matmul cuda: tuned / cublas" "$(rate tuned)" "$(rate peer-cublas)" 0.85
-    measure "$@" --size 16384 --variant tuned,strassen,peer-cublas --repeat 3
+    measure "$@" --size 16384 --variant strassen,peer-cublas --repeat 3
     target "matmul cuda: strassen / cublas at 16384" "$(rate strassen)" "$(rate peer-cublas)" 1.15
     matmul_cliffs "matmul cuda" peer-cublas "$@"
 }

@@ -32,12 +32,13 @@ static double seconds_on(clockid_t clock)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-/* After a call, a library's threads spin for a while. They must not take the other side's cores. */
+/* After a call, a library's threads spin for a while. They must not take the other side's cores.
+ * Linux counts another thread's time only at a tick, so a nap is longer than the longest tick. */
 static void wait_until_idle(void)
 {
     for (int naps = 0; naps < 50; naps++) {
         const double before = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
-        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 11000000}, NULL);
         if (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - before < 0.001)
             return;
     }

@@ -13,7 +13,7 @@ namespace
 
 using Function = void (*)(Gemm, int);
 
-/* Microseconds on an H100, fitted to the times of 5,000 random products. A turn is one round of a
+/* Microseconds on an H100, fitted to the times of 7,400 random products. A turn is one round of a
  * kernel's loop. */
 struct Costs {
     float block_alone, turn_alone; /* where nothing hides their latency */
@@ -89,13 +89,13 @@ constexpr Kernel vector(Costs costs)
 const char *const tile_names[] = {"auto",     "large",   "small", "direct32",
                                   "direct16", "direct8", "long",  "vector"};
 const Kernel kernels[] = {
-    pipeline<LargeTiles>({4.48f, 0.515f, 6.56f, 0.464f, 0.606f}),
-    pipeline<SmallTiles>({2.38f, 0.335f, 2.78f, 0.257f, 0.603f}),
-    direct<2, 4, 1, 2>({3.66f, 0.632f, 3.06f, 0.57f, 1.063f}),
-    direct<2, 2, 1, 3>({3.97f, 0.25f, 0.659f, 0.49f, 0.946f}),
-    direct<2, 1, 1, 4>({1.86f, 0.38f, 0.471f, 0.409f, 0.826f}),
-    direct<1, 1, 4, 3>({1.15f, 0.24f, 0.471f, 0.729f, 0.885f}),
-    vector<8, 4>({0.632f, 0.179f, 0.004f, 0.284f, 0.682f}),
+    pipeline<LargeTiles>({1.31f, 0.512f, 6.65f, 0.472f, 0.245f}),
+    pipeline<SmallTiles>({2.77f, 0.304f, 2.48f, 0.266f, 0.979f}),
+    direct<2, 4, 1, 2>({4.41f, 0.48f, 1.79f, 0.764f, 1.22f}),
+    direct<2, 2, 1, 3>({3.31f, 0.271f, 0.526f, 0.496f, 1.07f}),
+    direct<2, 1, 1, 4>({1.92f, 0.317f, 0.291f, 0.418f, 0.938f}),
+    direct<1, 1, 4, 3>({1.14f, 0.253f, 0.356f, 0.761f, 0.827f}),
+    vector<8, 4>({0.681f, 0.192f, 0.004f, 0.279f, 0.679f}),
 };
 constexpr int KERNELS = sizeof kernels / sizeof *kernels;
 
@@ -133,7 +133,7 @@ float bytes_from_memory(const Plan &plan, const Demand &d)
     if (m * k + k * n + m * n <= IN_L2)
         return 0;
     /* Only the pipeline goes in bands. The others read a large A for each column of tiles. */
-    const bool once = plan.kernel->shared_bytes || m * k <= IN_L2;
+    const bool once = plan.kernel->shared_bytes || 2 * m * k <= IN_L2;
     const float times = once ? 1 : ceilf(n / plan.kernel->columns);
     return sizeof(double) * (times * m * k + k * n + 2 * m * n);
 }
@@ -141,7 +141,7 @@ float bytes_from_memory(const Plan &plan, const Demand &d)
 /* The three limits are latency, throughput and memory. Near a tie, each adds something. */
 float estimate(const Plan &plan, const Demand &d)
 {
-    constexpr float BYTES_A_MICROSECOND = 3e6f, SECOND_KERNEL = 5.5f, PARTIAL_SUM = 1.14e-6f;
+    constexpr float BYTES_A_MICROSECOND = 3e6f, SECOND_KERNEL = 5.56f, PARTIAL_SUM = 1.19e-6f;
     const Kernel &kernel = *plan.kernel;
     const Costs &costs = kernel.costs;
     const float turns = ceilf((float)plan.terms / (kernel.terms * plan.ways));

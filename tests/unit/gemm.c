@@ -111,11 +111,11 @@ static int64_t any_size(int64_t bits)
 int main(void)
 {
     /* Panels; a packed block; slices of tiles and of dots; thin factors; outer products; a low C,
-     * which is transposed, with several buffers and with slices. */
+     * which is transposed, with several buffers and with slices; slices of a few long columns. */
     static const int64_t large[][3] = {
         {601, 197, 53}, {101, 203, 401}, {29, 11, 9001}, {1, 1, 70001}, {3, 13, 20011},
         {5003, 1, 37},  {1, 2003, 67},   {2003, 19, 41}, {401, 301, 2}, {403, 299, 1},
-        {3001, 3, 19},  {2, 5003, 11},   {3, 41, 9001}};
+        {3001, 3, 19},  {2, 5003, 11},   {3, 41, 9001},  {301, 2, 2100}};
     for (int isa = 0; isa < ISA_COUNT; isa++) {
         if (!pl_isa_usable(isa))
             continue;

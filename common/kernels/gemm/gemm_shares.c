@@ -67,18 +67,20 @@ static void multiply_in_pieces(const struct gemm *plan, const struct method *how
             }
 }
 
+enum { BUFFER_ROWS = 10 * STRIP };
+
 /* NOLINTBEGIN(clang-analyzer-core.*): it cannot see that the kernels fill the buffer */
-static void add_to_row(double *c, int64_t stride, double beta, const double *sums, int64_t count)
+static ALWAYS_INLINE void add_buffer(const struct gemm_part *p, int columns, bool reads,
+                                     double (*restrict buffer)[BUFFER_ROWS])
 {
-    if (beta == 0) {
-#pragma GCC unroll 8
-        for (int64_t i = 0; i < count; i++)
-            c[i * stride] = sums[i];
-    } else {
-#pragma GCC unroll 8
-        for (int64_t i = 0; i < count; i++)
-            c[i * stride] = sums[i] + beta * c[i * stride];
-    }
+    const int64_t m = p->m, stride = p->c_row;
+    const double beta = p->beta;
+    double *restrict c = p->c;
+#pragma GCC unroll 2
+    for (int64_t i = 0; i < m; i++, c += stride)
+#pragma GCC unroll 3
+        for (int j = 0; j < columns; j++)
+            c[j] = reads ? buffer[j][i] + beta * c[j] : buffer[j][i];
 }
 /* NOLINTEND(clang-analyzer-core.*) */
 
@@ -86,15 +88,19 @@ static void add_to_row(double *c, int64_t stride, double beta, const double *sum
 static void multiply_transposed(const struct gemm *plan, const struct method *how,
                                 const struct gemm_part *share, int thread)
 {
-    enum { BUFFER_ROWS = 10 * STRIP };
     _Alignas(CACHE_LINE) double buffer[AXPY_COLUMNS][BUFFER_ROWS];
     for (int64_t top = 0; top < share->m; top += BUFFER_ROWS) {
         const struct gemm_part p = sub_part(share, top, BUFFER_ROWS, 0, share->n, 0, share->k);
         struct gemm_part buffered = p;
         buffered.c = buffer[0], buffered.c_row = 1, buffered.ldc = BUFFER_ROWS, buffered.beta = 0;
         multiply_in_pieces(plan, how, &buffered, thread);
-        for (int64_t j = 0; j < p.n; j++)
-            add_to_row(p.c + j * p.ldc, p.c_row, p.beta, buffer[j], p.m);
+#pragma GCC unroll 3
+        for (int columns = 1; columns <= AXPY_COLUMNS; columns++) { /* as constants */
+            if (p.n == columns && p.beta == 0)
+                add_buffer(&p, columns, false, buffer);
+            else if (p.n == columns)
+                add_buffer(&p, columns, true, buffer);
+        }
     }
 }
 
@@ -137,10 +143,12 @@ void pl_gemm_small(enum isa isa, struct gemm_part *p)
     fp_leave(&callers_mode);
 }
 
-/* A power of two, which most numbers of threads divide. */
+/* A power of two, which most numbers of threads divide. A C of a few columns is sliced sooner:
+ * cutting it between threads would leave each with short runs of A. */
 int64_t pl_gemm_slices(int64_t m, int64_t n, int64_t k)
 {
-    const int64_t shortest = max64(TERMS_PER_LINE * max64(m, n), SHORTEST_SLICE);
+    const int64_t lines = n <= AXPY_COLUMNS ? n : max64(m, n);
+    const int64_t shortest = max64(TERMS_PER_LINE * lines, SHORTEST_SLICE);
     int64_t slices = 1;
     while (slices < MOST_SLICES && k >= 2 * slices * shortest &&
            2 * slices * m * n <= MOST_PARTIAL_SUMS &&
@@ -151,8 +159,8 @@ int64_t pl_gemm_slices(int64_t m, int64_t n, int64_t k)
 
 int64_t pl_gemm_partial_sums(int64_t m, int64_t n, int64_t k)
 {
-    const int64_t most = min64(MOST_SLICES * min64(m * n, MOST_PARTIAL_SUMS), MOST_PARTIAL_SUMS);
-    return k / 2 < SHORTEST_SLICE ? 0 : min64(most, min64(m, n) * k / TERMS_PER_LINE);
+    const int64_t slices = min64(MOST_SLICES, k / SHORTEST_SLICE);
+    return slices < 2 ? 0 : min64(slices * min64(m * n, MOST_PARTIAL_SUMS), MOST_PARTIAL_SUMS);
 }
 
 /* The shares of C form a grid, and each slice of the sum has such a grid. */

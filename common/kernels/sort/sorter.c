@@ -15,7 +15,8 @@ enum {
     RUNS_AHEAD = 2,
     BLOCKS_WITHOUT_DEALING = 64, /* on one thread, which deals only to save passes through memory */
     KEYS_FOR_A_THREAD = 4096,    /* with fewer, it would take more time than it saves */
-    IN_CACHE = 1 << 20,          /* so many keys stay in the last cache, on most CPUs */
+    FEWEST_SHARED = 1 << 14, /* keys; with fewer, dealing costs more than all the threads save */
+    IN_CACHE = 1 << 20,      /* so many keys stay in the last cache, on most CPUs */
 };
 
 static const struct sort_kernels *const kernels_of[ISA_COUNT] = ISA_TABLE(&pl_sort_kernels);
@@ -27,7 +28,7 @@ static int64_t block_of(const struct task *task)
     if (task->ranks > 1 || task->threads == 1)
         return most;
     const int64_t n = max64(1, task->size[X]),
-                  threads = max64(1, min64(task->threads, n / KEYS_FOR_A_THREAD));
+                  threads = n < FEWEST_SHARED ? 1 : min64(task->threads, n / KEYS_FOR_A_THREAD);
     return min64(most, ceil_div(n, threads * ceil_div(n, threads * most)));
 }
 
