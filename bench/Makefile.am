@@ -40,5 +40,7 @@ endif
 .PHONY: demo bench
 demo: all
 	@$(SHELL) $(srcdir)/scripts/demo.sh
-bench: all $(BENCH_HELPERS)
+# `all` runs a make of its own. Beside it, this one would build the same libraries at the same time.
+bench: all
+	@$(MAKE) $(AM_MAKEFLAGS) $(BENCH_HELPERS)
 	@$(SHELL) $(srcdir)/bench/bench.sh $(BENCH)

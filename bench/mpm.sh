@@ -10,7 +10,7 @@ rate_on() { rate tuned "\"init\":\"$1\""; }
 # its particles, so its rate does not depend on the steps.
 taichi() {
     if ! "${PYTHON:-python3}" -c 'import taichi' >/dev/null 2>&1; then
-        echo "(Taichi is left out: pip install taichi, or set PYTHON)"
+        echo "(Taichi is left out: pip install taichi, or use make bench PYTHON=...)"
         return 1
     fi
     ./parlab "$2" 0 --size "$(collision_size "$2")" --init collision --repeat 1 --check off \

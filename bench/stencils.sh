@@ -16,7 +16,7 @@ diffusion_cliffs() {
 # devito PROBLEM SIZE STEPS: the same input and cores, checked against our result.
 devito() {
     if ! "${PYTHON:-python3}" -c 'import devito' 2>/dev/null; then
-        echo "(Devito is left out: pip install devito, or set PYTHON)"
+        echo "(Devito is left out: pip install devito, or use make bench PYTHON=...)"
         return
     fi
     ./parlab "$1" 0 --size "$2" --init random --check off --output "$work/in.npy" >/dev/null
