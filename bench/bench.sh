@@ -76,6 +76,12 @@ has_peer() {
 
 on_backend() { if [ "$backend" = mpi ]; then launch "$cores" "$@"; else OMP_NUM_THREADS=$cores "$@"; fi; }
 
+# run_program ARGUMENT...: the backend's own, on all the cores.
+run_program() {
+    program=./parlab-$backend
+    on_backend "${program%-omp}" "$@"
+}
+
 launch_unbound() (
     export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
     launch "$@"

@@ -3,10 +3,9 @@
 
 # whole_call PROBLEM SIDE [STEPS]: the program and the library take turns.
 whole_call() {
-    program=./parlab-$backend
     rm -f "$latest"
     for _ in 1 2 3; do
-        on_backend "${program%-omp}" "$1" --size "$2" ${3:+--steps "$3"} --init random --warmup 1 --repeat 3 \
+        run_program "$1" --size "$2" ${3:+--steps "$3"} --init random --warmup 1 --repeat 3 \
             --record "$latest" >/dev/null
         on_backend "bench/bin/calls-$backend" "$1" "$2" "${3:-0}" >>"$latest"
     done

@@ -11,8 +11,8 @@ whole_command() {
 
 # checking PROBLEM SIZE STEPS
 checking() {
-    program=./parlab-$backend name="$1 $backend, $3 steps"
-    set -- on_backend "${program%-omp}" "$1" --size "$2" --steps "$3" --repeat 1
+    name="$1 $backend, $3 steps"
+    set -- run_program "$1" --size "$2" --steps "$3" --repeat 1
     whole_command "$name: seconds of the command" "$@"
     whole_command "$name: with --check off" "$@" --check off
     target "$name: of its timed run" "$(rate tuned '' seconds)" 1

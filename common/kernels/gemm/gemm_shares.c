@@ -70,6 +70,7 @@ static void multiply_in_pieces(const struct gemm *plan, const struct method *how
 enum { BUFFER_ROWS = 10 * STRIP };
 
 /* NOLINTBEGIN(clang-analyzer-core.*): it cannot see that the kernels fill the buffer */
+/* The elements of a row are adjacent in a transposed C, so this takes one row at a time. */
 static ALWAYS_INLINE void add_buffer(const struct gemm_part *p, int columns, bool reads,
                                      double (*restrict buffer)[BUFFER_ROWS])
 {
@@ -147,8 +148,8 @@ void pl_gemm_small(enum isa isa, struct gemm_part *p)
  * cutting it between threads would leave each with short runs of A. */
 int64_t pl_gemm_slices(int64_t m, int64_t n, int64_t k)
 {
-    const int64_t lines = n <= AXPY_COLUMNS ? n : max64(m, n);
-    const int64_t shortest = max64(TERMS_PER_LINE * lines, SHORTEST_SLICE);
+    const int64_t shortest =
+        n <= AXPY_COLUMNS ? SHORTEST_SLICE : max64(TERMS_PER_LINE * max64(m, n), SHORTEST_SLICE);
     int64_t slices = 1;
     while (slices < MOST_SLICES && k >= 2 * slices * shortest &&
            2 * slices * m * n <= MOST_PARTIAL_SUMS &&
