@@ -58,7 +58,8 @@ static inline struct method choose_method(const struct gemm *plan, const struct 
         return how;
     }
     how.in_memory = max64(m, n) * k > IN_L3;
-    if (m * n > IN_L3) /* down a high C, or across a low one */
+    /* Prefetch down a high C, or across a low one, unless the threads' caches together hold it. */
+    if (m * n > IN_L3 * max64(1, plan->threads / 2))
         how.c_ahead = m > 8L * LOW_BLOCK ? 2L * LOW_BLOCK : p->ldc * max64(16, 8L * LOW_BLOCK / m);
     if (!how.copy_a && m * k <= IN_L1 && n * (k + m) <= IN_L2)
         return how;

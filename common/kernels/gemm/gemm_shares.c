@@ -170,10 +170,14 @@ struct shares {
     int64_t down, across, slices;
 };
 
-/* Shares that meet within a column pass a cache line of C back and forth. */
+/* Where shares meet within a column, each core prefetches lines of C that the other is writing.
+ * With few terms, that costs more than unequal shares of whole columns. */
 static double cost_of_share(const struct gemm_part *p, int64_t rows, int64_t columns)
 {
-    return gemm_cost(rows < p->m ? rows + LOW_BLOCK : rows, columns, p->k);
+    enum { CONTESTED_ROWS = 7 * LOW_BLOCK };
+    if (rows == p->m)
+        return gemm_cost(rows, columns, p->k);
+    return gemm_cost(rows + LOW_BLOCK, columns, p->k) + gemm_cost(CONTESTED_ROWS, columns, 0);
 }
 
 /* Of the grids with `wanted` shares, the one whose largest share costs least. */
