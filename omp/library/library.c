@@ -7,6 +7,7 @@
 #include "core/threads.h"
 #include "kernels/gemm/gemm.h"
 #include "kernels/stencil/diffusion_tiling.h"
+#include "kernels/stencil/jacobi_tiling.h"
 #include "library/after_fork.h"
 #include "library/host/host.h"
 #include "library/small_calls.h"
@@ -15,7 +16,6 @@
 #include "problems/stencil/change.h"
 
 extern VARIANT(omp, diffusion, tuned);
-extern VARIANT(omp, jacobi, tuned);
 extern VARIANT(omp, sort, tuned);
 extern VARIANT(omp, matmul, tuned);
 
@@ -92,7 +92,7 @@ static parlab_status execute(parlab_plan *plan, const struct operands *operands)
  * back. So one pass then works in place, which costs a little more than the usual kind. */
 static void diffuse_and_return(struct task *task)
 {
-    if (ceil_div(task->steps, task->knob[KNOB_DEPTH]) % 2) {
+    if (fewest_passes(task) % 2) {
         struct tiling first =
             pl_diffusion_tiling(task, pass_depth(task->steps, task->knob[KNOB_DEPTH]));
         first.in_place = true;
@@ -102,33 +102,38 @@ static void diffuse_and_return(struct task *task)
     pl_omp_diffusion_tuned.run(task);
 }
 
-static const struct variant diffusion = {
-    .run = diffuse_and_return, .knobs = DIFFUSION_TILE_KNOBS, .scratch = pl_diffusion_scratch};
-
-static const struct platform cpu = {
-    {&diffusion, &pl_omp_jacobi_tuned, &pl_omp_sort_tuned, &pl_omp_matmul_tuned},
-    execute,
-    pl_host_allocate,
-    pl_release,
-    pl_host_copy,
-    largest_change,
-    placed};
+/* With a tolerance, nobody knows beforehand which pass is the last. */
+static bool ends_in_workspace(const struct task *jacobi)
+{
+    return jacobi->parameter[TOLERANCE] == 0 && fewest_passes(jacobi) % 2;
+}
 
 /* Jacobi's columns are mostly rim, so it takes a further pass instead. That moves as many bytes as
  * copying back, but it makes all the passes shallower, and so cheaper. */
-static void make_passes_even(struct task *task)
+static void sweep_and_return(struct task *task)
 {
-    const int64_t passes = ceil_div(task->steps, task->knob[KNOB_DEPTH]);
-    if (passes % 2)
-        task->knob[KNOB_DEPTH] = (int)ceil_div(task->steps, passes + 1);
+    pl_run_in_passes(task, pl_jacobi_tiling, fewest_passes(task) + ends_in_workspace(task));
 }
+
+static const struct variant diffusion = {
+    .run = diffuse_and_return, .knobs = DIFFUSION_TILE_KNOBS, .scratch = pl_diffusion_scratch};
+static const struct variant jacobi = {
+    .run = sweep_and_return, .knobs = JACOBI_TILE_KNOBS, .scratch = pl_jacobi_scratch};
+
+static const struct platform cpu = {{&diffusion, &jacobi, &pl_omp_sort_tuned, &pl_omp_matmul_tuned},
+                                    execute,
+                                    pl_host_allocate,
+                                    pl_release,
+                                    pl_host_copy,
+                                    largest_change,
+                                    placed};
 
 static parlab_status open_plan(parlab_plan *plan, const struct request *request,
                                struct settings settings)
 {
     const parlab_status status = pl_open_plan(plan, &cpu, request, settings);
-    if (status == PARLAB_OK && request->operation == JACOBI && !has_tolerance(request))
-        make_passes_even(&plan->task);
+    if (status == PARLAB_OK && request->operation == JACOBI && ends_in_workspace(&plan->task))
+        plan->task.knob[KNOB_DEPTH] = pl_jacobi_depth_to_save_a_pass(&plan->task);
     return status ? status : pl_measure_plan(plan);
 }
 

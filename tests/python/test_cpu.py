@@ -47,6 +47,13 @@ def test_rarer_arrays(tmp_path):
     assert same_bits(parlab.matmul(rows, rows.T[::-1]), rows @ rows.T[::-1])
 
 
+@pytest.mark.parametrize("side, steps", [(30, 49), (30, 100), (260, 24)])
+def test_jacobi_with_an_odd_number_of_passes(side, steps):
+    """The library adds a pass, or saves one on a large grid, to end in the caller's array."""
+    cube = random(side, side, side)
+    assert same_bits(parlab.jacobi(cube, steps), plain.jacobi(cube, steps))
+
+
 def test_read_only_arrays(tmp_path):
     """A write to these would crash."""
 

@@ -18,15 +18,32 @@ static size_t ring_bytes(const struct task *task, int64_t height, int64_t depth)
     return (2 * depth + 2) * (height + 2 * depth + 2) * row;
 }
 
-/* A ring of 32 rows fits an L2 cache of 2 MiB. AMD's L2 is smaller, but its L3 is fast enough to
- * serve a higher column, which has less overlap. */
-static int usual_height(void)
+/* AMD's L3 cache is fast enough to serve the ring. Elsewhere the ring must fit the L2 cache. */
+static bool has_fast_l3(void)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_is("amd"))
-        return 64;
+    return __builtin_cpu_is("amd");
+#else
+    return false;
 #endif
-    return 32;
+}
+
+/* A ring of 32 rows fits an L2 cache of 2 MiB. A higher column has less overlap. */
+static int usual_height(void)
+{
+    return has_fast_l3() ? 64 : 32;
+}
+
+static bool outgrows_caches(const struct task *task)
+{
+    return box_volume(box_whole(task->size)) > 1 << 24;
+}
+
+int pl_jacobi_depth_to_save_a_pass(const struct task *task)
+{
+    const int64_t fewer = fewest_passes(task) - 1;
+    const bool pays = fewer > 0 && has_fast_l3() && outgrows_caches(task);
+    return pays ? (int)ceil_div(task->steps, fewer) : task->knob[KNOB_DEPTH];
 }
 
 /* With many threads on a modest grid, columns get lower, until the rings add at most an eighth to
@@ -55,9 +72,8 @@ size_t pl_jacobi_scratch(const struct task *task)
  * run out of bandwidth first. */
 static bool worth_streaming(const struct task *task)
 {
-    enum { MANY_WORKERS = 8, CACHED_CELLS = 1 << 24 };
-    return task->threads * task->ranks >= MANY_WORKERS &&
-           box_volume(box_whole(task->size)) > CACHED_CELLS;
+    enum { MANY_WORKERS = 8 };
+    return task->threads * task->ranks >= MANY_WORKERS && outgrows_caches(task);
 }
 
 struct tiling pl_jacobi_tiling(const struct task *task, int depth)

@@ -17,6 +17,9 @@ enum { KNOB_HEIGHT = KNOB_WIDTH + 1 };
 tiling_rule pl_jacobi_tiling;
 size_t pl_jacobi_scratch(const struct task *task);
 
+/* At most twice the task's own depth. It gives that one if a larger ring costs more than a pass. */
+int pl_jacobi_depth_to_save_a_pass(const struct task *task);
+
 tile_kernel ISA_NAMES(pl_jacobi_tile);
 
 #endif

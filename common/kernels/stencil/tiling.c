@@ -75,10 +75,10 @@ void pl_run_tiles(const struct task *task, const struct tiling *tiling)
     }
 }
 
-void pl_run_passes(struct task *task, tiling_rule *tiling_for)
+void pl_run_in_passes(struct task *task, tiling_rule *tiling_for, int64_t passes)
 {
-    for (int64_t left = task->steps; left > 0;) {
-        const struct tiling tiling = tiling_for(task, pass_depth(left, task->knob[KNOB_DEPTH]));
+    for (int64_t left = task->steps; left > 0; passes--) {
+        const struct tiling tiling = tiling_for(task, (int)ceil_div(left, passes));
         pl_run_tiles(task, &tiling);
         swap_grids(task, tiling.depth);
         left -= tiling.depth;

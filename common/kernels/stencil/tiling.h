@@ -24,7 +24,17 @@ enum { KNOB_DEPTH, KNOB_WIDTH }; /* the first knobs of every variant that uses o
 void pl_run_tiles(const struct task *task, const struct tiling *tiling);
 
 /* All of a task's steps, where there are no halos to wait for. */
-void pl_run_passes(struct task *task, tiling_rule *tiling_for);
+void pl_run_in_passes(struct task *task, tiling_rule *tiling_for, int64_t passes);
+
+static inline int64_t fewest_passes(const struct task *task)
+{
+    return ceil_div(task->steps, task->knob[KNOB_DEPTH]);
+}
+
+static inline void pl_run_passes(struct task *task, tiling_rule *tiling_for)
+{
+    pl_run_in_passes(task, tiling_for, fewest_passes(task));
+}
 
 /* Sets the tile's length along the axis that its kernel streams down, given the other lengths. */
 void pl_balance_tiles(const struct task *task, struct tiling *tiling, int axis);
