@@ -10,6 +10,7 @@ shapes_of() {
     cat "$latest" >>"$records"
     rates library '' ratio >"$work/ratios"
     target "$name: mean / peer" "$(awk '{ sum += log($1) } END { print exp(sum / NR) }' "$work/ratios")" 1 "$4"
+    target "$name: median / peer" "$(rate library '' ratio)" 1
     target "$name: worst / peer" "$(head -n 1 "$work/ratios")" 1 0.9
     sed -n '$s/.*"peer":"\([^"]*\)".*/  (\1)/p' "$latest" >>"$work/summary"
 }
