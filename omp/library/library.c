@@ -16,6 +16,7 @@
 #include "problems/stencil/change.h"
 
 extern VARIANT(omp, diffusion, tuned);
+extern VARIANT(omp, jacobi, tuned);
 extern VARIANT(omp, sort, tuned);
 extern VARIANT(omp, matmul, tuned);
 
@@ -102,38 +103,37 @@ static void diffuse_and_return(struct task *task)
     pl_omp_diffusion_tuned.run(task);
 }
 
-/* With a tolerance, nobody knows beforehand which pass is the last. */
-static bool ends_in_workspace(const struct task *jacobi)
-{
-    return jacobi->parameter[TOLERANCE] == 0 && fewest_passes(jacobi) % 2;
-}
-
 /* Jacobi's columns are mostly rim, so it takes a further pass instead. That moves as many bytes as
  * copying back, but it makes all the passes shallower, and so cheaper. */
 static void sweep_and_return(struct task *task)
 {
-    pl_run_in_passes(task, pl_jacobi_tiling, fewest_passes(task) + ends_in_workspace(task));
+    pl_run_in_passes(task, pl_jacobi_tiling, round_up(fewest_passes(task), 2));
 }
 
 static const struct variant diffusion = {
     .run = diffuse_and_return, .knobs = DIFFUSION_TILE_KNOBS, .scratch = pl_diffusion_scratch};
-static const struct variant jacobi = {
+static const struct variant jacobi_in_even_passes = {
     .run = sweep_and_return, .knobs = JACOBI_TILE_KNOBS, .scratch = pl_jacobi_scratch};
 
-static const struct platform cpu = {{&diffusion, &jacobi, &pl_omp_sort_tuned, &pl_omp_matmul_tuned},
-                                    execute,
-                                    pl_host_allocate,
-                                    pl_release,
-                                    pl_host_copy,
-                                    largest_change,
-                                    placed};
+static const struct platform cpu = {
+    {&diffusion, &pl_omp_jacobi_tuned, &pl_omp_sort_tuned, &pl_omp_matmul_tuned},
+    execute,
+    pl_host_allocate,
+    pl_release,
+    pl_host_copy,
+    largest_change,
+    placed};
 
 static parlab_status open_plan(parlab_plan *plan, const struct request *request,
                                struct settings settings)
 {
     const parlab_status status = pl_open_plan(plan, &cpu, request, settings);
-    if (status == PARLAB_OK && request->operation == JACOBI && ends_in_workspace(&plan->task))
+    /* With a tolerance, nobody knows beforehand which pass is the last. */
+    if (status == PARLAB_OK && request->operation == JACOBI && !has_tolerance(request) &&
+        fewest_passes(&plan->task) % 2) {
+        plan->variant = &jacobi_in_even_passes;
         plan->task.knob[KNOB_DEPTH] = pl_jacobi_depth_to_save_a_pass(&plan->task);
+    }
     return status ? status : pl_measure_plan(plan);
 }
 
